@@ -1,0 +1,50 @@
+"""Statistics of columns with gaps, and sample annotations as numbers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from markerbench.arrays import Matrix, Vector
+
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def annotation_numbers(cells: Sequence[str]) -> Vector:
+    """NaN where a cell is no number. A comma is a decimal mark unless all may mark thousands."""
+    cells = [cell.strip() for cell in cells]
+    numbers = [cell if _NUMBER.fullmatch(cell) else "nan" for cell in cells]
+    thousands = all(_THOUSANDS.fullmatch(cell) for cell in numbers if "," in cell)
+    return np.array([float(cell.replace(",", "" if thousands else ".")) for cell in numbers])
+
+
+def column_means(values: Matrix) -> Vector:
+    """NaN for a column with no value, without numpy's warning."""
+    present = ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(values.sum(axis=0, where=present) / present.sum(axis=0))
+
+
+def column_deviations(values: Matrix) -> Vector:
+    """Standard deviations over n - 1; NaN for a column with fewer than two values."""
+    counts = (~np.isnan(values)).sum(axis=0)
+    squares = np.nansum(np.square(values - column_means(values)), axis=0)
+    return np.asarray(np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan)))
+
+
+def column_medians(values: Matrix) -> Vector:
+    """As `np.nanmedian`, which is many times slower and warns of empty columns."""
+    ordered = np.array(values.T, order="C")
+    ordered.sort(axis=1)  # NaN sorts last
+    counts = (~np.isnan(ordered)).sum(axis=1)
+    columns = np.arange(len(ordered))
+    return np.asarray((ordered[columns, (counts - 1) // 2] + ordered[columns, counts // 2]) / 2)
+
+
+def relative_deviations(intensities: Matrix) -> Vector:
+    """Each column's RSD in per cent; NaN with fewer than three values."""
+    enough = (~np.isnan(intensities)).sum(axis=0) >= 3
+    return np.where(
+        enough, 100 * column_deviations(intensities) / column_means(intensities), np.nan
+    )
