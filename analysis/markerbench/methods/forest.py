@@ -1,0 +1,179 @@
+"""Breiman's random forest."""
+
+from dataclasses import dataclass
+from math import isqrt
+from typing import Literal
+
+import numpy as np
+
+from markerbench.arrays import Mask, Matrix, Vector
+from markerbench.methods.base import Fit, Method
+from markerbench.methods.details import ForestDetails
+from markerbench.methods.growing import Integers, grow_trees, sort_features
+from markerbench.methods.training import TrainingSet
+from markerbench.methods.trees import ForestModel
+from markerbench.options import Options, option
+
+_IMPORTANCE_NAMES = {"gini": "Gini importance", "permutation": "Permutation importance"}
+
+
+class ForestOptions(Options):
+    trees: int = option(
+        200, "Trees", "More trees give steadier scores and rankings.", minimum=1, maximum=5000
+    )
+    candidates: int | None = option(
+        None,
+        "Features per node",
+        "How many features, drawn at random, each node may split on (mtry).",
+        minimum=1,
+        maximum=100_000,
+        unset="Square root",
+    )
+    node_size: int = option(
+        1, "Node size", "The fewest different samples in a leaf.", minimum=1, maximum=1000
+    )
+    importance: Literal["gini", "permutation"] = option(
+        "gini",
+        "Rank by",
+        "Gini: the fall in impurity, with the best feature at 100. Permutation: the out-of-bag "
+        "error added by shuffling a feature, over its SD, scaled from 1 to 100.",
+        choices=_IMPORTANCE_NAMES,
+    )
+
+
+def fit_forest(training: TrainingSet, options: ForestOptions) -> Fit:
+    draws = bootstrap(training, options.trees)
+    model, gini = grow_forest(training, draws, options)
+    bag = _OutOfBag(training, model, draws)
+    scaled_gini = 100 * gini / (gini.max() or 1)
+
+    def details() -> ForestDetails:
+        return ForestDetails(bag.error_by_trees(), bag.scores(), scaled_gini, bag.importance())
+
+    def training_estimates() -> Matrix:
+        scores = bag.scores()
+        return np.where(np.isnan(scores), training.indicators.mean(axis=0), scores)
+
+    return Fit(
+        model,
+        importance=bag.importance if options.importance == "permutation" else lambda: scaled_gini,
+        details=details,
+        training_estimates=training_estimates,
+    )
+
+
+def bootstrap(training: TrainingSet, trees: int) -> Integers:
+    """Trees x samples: how often each is drawn. A subject's replicates are drawn together.
+
+    Under equal priors every group gets as many draws as the smallest has subjects. Drawing more
+    would repeat the same few samples, and the unpruned trees would still favour the large group.
+    """
+    cells, cell_of_sample = np.unique(
+        training.labels * len(training.labels) + training.subjects, return_inverse=True
+    )
+    sizes = np.bincount(cells // len(training.labels))
+    if training.priors == "observed":
+        sizes = np.array([len(cells)])
+    rng = training.rng("bootstrap")
+    picks = np.hstack(
+        [
+            rng.integers(end - size, end, (trees, sizes.min()))
+            for size, end in zip(sizes, np.cumsum(sizes), strict=True)
+        ]
+    )
+    picks += len(cells) * np.arange(trees)[:, None]
+    counts = np.bincount(picks.ravel(), minlength=trees * len(cells)).astype(np.int32)
+    return counts.reshape(trees, -1).take(cell_of_sample, axis=1)
+
+
+def grow_forest(
+    training: TrainingSet, draws: Integers, options: ForestOptions
+) -> tuple[ForestModel, Vector]:
+    """The forest, and the fall in weighted Gini impurity that each feature brought."""
+    space = training.space
+    ranks, ordered = space.shared("sorted features", lambda: sort_features(space.values))
+    most_nodes = 2 * np.count_nonzero(draws)
+    roots = np.empty(len(draws), dtype=np.int32)
+    features, children = np.empty((2, most_nodes), dtype=np.int32)
+    thresholds, gini = np.empty(most_nodes), np.zeros(space.n_features)
+    nodes = grow_trees(
+        ranks,
+        ordered,
+        training.labels,
+        training.n_groups,
+        draws,
+        options.candidates or isqrt(space.n_features),
+        options.node_size,
+        training.rng("splits").integers(2**64, size=len(draws), dtype=np.uint64),
+        training.stop,
+        roots,
+        features,
+        thresholds,
+        children,
+        gini,
+    )
+    training.check_stop()
+    used = (part[:nodes].copy() for part in (features, thresholds, children))
+    return ForestModel(space.n_features, training.n_groups, roots, *used), gini
+
+
+@dataclass(frozen=True)
+class _OutOfBag:
+    """Each tree, judged on the subjects that it never saw."""
+
+    training: TrainingSet
+    model: ForestModel
+    draws: Integers
+
+    def unseen(self) -> Mask:
+        subjects = self.training.subjects
+        seen = np.zeros((len(self.draws), subjects.max() + 1), dtype=bool)
+        trees, samples = np.nonzero(self.draws)
+        seen[trees, subjects[samples]] = True
+        return ~seen.take(subjects, axis=1)
+
+    def ballots(self) -> Mask:
+        """Trees x samples x groups."""
+        votes = np.where(self.unseen(), self.model.votes(self.training.space.values), -1)
+        ballots: Mask = votes[..., None] == np.arange(self.training.n_groups)
+        return ballots
+
+    def scores(self) -> Matrix:
+        counts = self.ballots().sum(axis=0)
+        totals = counts.sum(axis=1, keepdims=True)
+        shares: Matrix = counts / np.where(totals > 0, totals, np.nan)
+        return shares
+
+    def error_by_trees(self) -> Vector:
+        counts = self.ballots().cumsum(axis=0, dtype=np.int16)
+        judged = counts.any(axis=2)
+        wrong = judged & (counts.argmax(axis=2) != self.training.labels)
+        error: Vector = wrong.sum(axis=1) / np.where(judged.any(axis=1), judged.sum(axis=1), np.nan)
+        return error
+
+    def importance(self) -> Vector:
+        training = self.training
+        mean, spread = self.model.shuffling_losses(
+            training.space.values,
+            training.labels,
+            training.weights(training.labels),
+            self.unseen(),
+            training.rng("shuffles").integers(2**64, size=len(self.draws), dtype=np.uint64),
+        )
+        # A feature that costs every tree exactly the same has no spread, and must not rank last.
+        standardised = mean / np.maximum(spread, 1e-9)
+        scaled: Vector = 1 + 99 * (standardised - standardised.min()) / (np.ptp(standardised) or 1)
+        return scaled
+
+
+FOREST = Method(
+    key="rf",
+    label="Random forest",
+    summary="Many decision trees vote. It can find thresholds and interactions that the linear "
+    "methods miss.",
+    citation="Breiman L (2001) Random forests. Mach Learn 45:5-32.",
+    options=ForestOptions,
+    fit=fit_forest,
+    ranked_by=lambda options: _IMPORTANCE_NAMES[options.importance],
+    ticked=True,
+)
