@@ -1,0 +1,1 @@
+"""Splits, the one fold runner, and the statistics of what it holds out."""
