@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -19,6 +21,16 @@ def annotation_numbers(cells: Sequence[str]) -> Vector:
     return np.array([float(cell.replace(",", "" if thousands else ".")) for cell in numbers])
 
 
+def run_positions(cells: Sequence[str]) -> Vector:
+    """Numbers, or ISO 8601 times as seconds; NaN where a cell is neither."""
+    positions = annotation_numbers(cells)
+    for row in np.flatnonzero(np.isnan(positions)).tolist():
+        with suppress(ValueError):
+            time = datetime.fromisoformat(cells[row].strip())
+            positions[row] = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+    return positions
+
+
 def column_means(values: Matrix) -> Vector:
     """NaN for a column with no value, without numpy's warning."""
     present = ~np.isnan(values)
@@ -33,13 +45,19 @@ def column_deviations(values: Matrix) -> Vector:
     return np.asarray(np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan)))
 
 
-def column_medians(values: Matrix) -> Vector:
-    """As `np.nanmedian`, which is many times slower and warns of empty columns."""
+def column_quantiles(values: Matrix, shares: Sequence[float]) -> Matrix:
+    """As `np.nanquantile`, which is many times slower and warns of empty columns."""
     ordered = np.array(values.T, order="C")
     ordered.sort(axis=1)  # NaN sorts last
-    counts = (~np.isnan(ordered)).sum(axis=1)
+    places = np.outer(shares, np.maximum((~np.isnan(ordered)).sum(axis=1) - 1, 0))
     columns = np.arange(len(ordered))
-    return np.asarray((ordered[columns, (counts - 1) // 2] + ordered[columns, counts // 2]) / 2)
+    below = ordered[columns, np.floor(places).astype(np.int64)]
+    above = ordered[columns, np.ceil(places).astype(np.int64)]
+    return np.asarray(below + (above - below) * (places % 1))
+
+
+def column_medians(values: Matrix) -> Vector:
+    return np.asarray(column_quantiles(values, [0.5])[0])
 
 
 def relative_deviations(intensities: Matrix) -> Vector:

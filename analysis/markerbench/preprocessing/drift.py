@@ -9,7 +9,7 @@ from markerbench.dataset import Dataset
 from markerbench.design import Design, numbered
 from markerbench.notices import InputError, listed
 from markerbench.preprocessing.choices import Preprocessing
-from markerbench.preprocessing.columns import annotation_numbers, column_means, column_medians
+from markerbench.preprocessing.columns import column_means, column_medians, run_positions
 from markerbench.preprocessing.resolving import included_rows
 
 SPANS = (np.inf, 1.0, 0.5, 0.25)  # shares of a batch's run; the first is a straight line
@@ -36,7 +36,7 @@ def run_of(dataset: Dataset, design: Design, options: Preprocessing) -> Run:
             raise InputError(
                 "Drift correction needs the injection order. Choose the column for “Run order”."
             )
-        order = annotation_numbers(dataset.annotation(design.order))
+        order = run_positions(dataset.annotation(design.order))
         if len(unplaced := np.flatnonzero((study | qcs) & np.isnan(order))):
             raise InputError(
                 f"Drift correction needs a number in “{design.order}” for "

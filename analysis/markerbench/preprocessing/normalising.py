@@ -38,7 +38,7 @@ def fit_normaliser(
     reference = None
     if options.normalisation == "pqn":
         intensities = unlogged(values, options)
-        totals = _totals(intensities)
+        totals = total_intensities(intensities)
         reference = column_medians(intensities / np.where(totals > 0, totals, np.nan)[:, None])
         reference[reference <= 0] = np.nan
     sizes = _sizes(values, divisors, reference, options)
@@ -46,7 +46,7 @@ def fit_normaliser(
     return Normaliser(reference, float(np.median(measured)) if len(measured) else 1.0)
 
 
-def _totals(intensities: Matrix) -> Vector:
+def total_intensities(intensities: Matrix) -> Vector:
     return np.asarray(np.fmax(np.abs(intensities), 0).sum(axis=1))
 
 
@@ -57,7 +57,7 @@ def _sizes(
         return divisors
     intensities = unlogged(values, options)
     if options.normalisation == "total":
-        return _totals(intensities)
+        return total_intensities(intensities)
     return column_medians((intensities if reference is None else intensities / reference).T)
 
 

@@ -94,11 +94,11 @@ def informative(values: Matrix, rows: Mask | bool = True) -> Mask:
     return np.asarray(np.isfinite(lowest) & (lowest != highest))
 
 
-def detected_values(dataset: Dataset, options: Preprocessing) -> Matrix:
+def detected_values(values: Matrix, options: Preprocessing) -> Matrix:
     """The values with NaN for every non-detect."""
     if options.table_kind == "intensities":
-        return np.where(dataset.values > 0, dataset.values, np.nan)
-    return dataset.values
+        return np.where(values > 0, values, np.nan)
+    return values
 
 
 def corrected_values(
@@ -109,7 +109,7 @@ def corrected_values(
     levels: Vector | None = None,
 ) -> tuple[Matrix, Vector | None]:
     """After the spectral steps and QC correction; `levels` default to the table's own."""
-    values = detected_values(dataset, options)
+    values = detected_values(dataset.values, options)
     if options.reshapes_spectra or len(window) < dataset.n_features:
         spectra = values.take(window, axis=1)
         values = np.full(values.shape, np.nan)
