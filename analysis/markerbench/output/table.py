@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ class Column:
     label: str = ""  # the heading on screen, if it differs
     help: str = ""  # what the number means
     format: str = ".3f"  # of numbers on screen; files keep full precision
+    names: Mapping[str, str] = field(default_factory=dict)  # shown in place of stable keys
 
     @property
     def heading(self) -> str:
@@ -31,7 +32,7 @@ class Column:
     def shown(self, row: int) -> str:
         value = self.values[row]
         if isinstance(value, str):
-            return value
+            return self.names.get(value, value)
         return "" if np.isnan(value) else format(value, self.format).replace("-", "−")
 
 

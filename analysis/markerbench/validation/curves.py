@@ -51,7 +51,7 @@ def eliminate(
     entrants = list(contestants.values())
 
     def work(fold: Fold) -> Matrix:
-        contestant, scores = entrants[fold.split.repeat], []
+        contestant, scores = entrants[fold.split.task], []
         for following in [*sizes[1:], 0]:
             fit = fold.fit(contestant)
             scores.append(fit.model.scores(fold.test_values))
@@ -62,8 +62,8 @@ def eliminate(
                 fold = fold.restricted(np.sort(np.lexsort((ties, -importance))[:following]))
         return np.array(scores)
 
-    # A task is one method on one split; `repeat` numbers the method.
-    tasks = [replace(split, repeat=i) for i in range(len(entrants)) for split in plan.splits]
+    # A task is one method on one split.
+    tasks = [replace(split, task=i) for i in range(len(entrants)) for split in plan.splits]
     outputs = iter(runner.run("Eliminating features", tasks, work, len(sizes)))
     return {
         key: _curve(held_out, sizes, np.concatenate([next(outputs) for _ in plan.splits], axis=1))

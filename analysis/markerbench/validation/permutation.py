@@ -74,14 +74,17 @@ def shuffled_labels(cohort: Cohort, plan: Plan, count: int, seed: int) -> Indice
     return np.array(labellings)
 
 
-def permutation_test(
-    runner: Runner, plan: Plan, contestants: Mapping[str, Contestant], count: int, on_classes: bool
-) -> PermutationTest:
+def rerun(
+    runner: Runner,
+    plan: Plan,
+    contestants: Mapping[str, Contestant],
+    labellings: Indices,
+    on_classes: bool,
+) -> dict[str, PermutedScores]:
     cohort = runner.cohort
-    labellings = shuffled_labels(cohort, plan, count, runner.seed)
     held_out, identity = HeldOut.of(plan.splits, cohort), np.eye(len(cohort.groups))
-    # A task is one split for a block of labellings; `repeat` numbers the block.
-    blocks = np.array_split(np.arange(count + 1), -(-(count + 1) // _LABELLINGS_PER_TASK))
+    # A task is one split for a block of labellings.
+    blocks = np.array_split(np.arange(len(labellings)), -(-len(labellings) // _LABELLINGS_PER_TASK))
     splits = (*plan.splits, runner.all_rows)
 
     def predict(fit: Fit, fold: Fold) -> Matrix:
@@ -92,7 +95,7 @@ def permutation_test(
         return np.array([fit.training_estimates()] * 2)
 
     def work(fold: Fold) -> Matrix:
-        variants = (fold.relabelled(labellings[i], int(i)) for i in blocks[fold.split.repeat])
+        variants = (fold.relabelled(labellings[i], int(i)) for i in blocks[fold.split.task])
         return np.array([[predict(v.fit(c), v) for c in contestants.values()] for v in variants])
 
     def explained(scores: Matrix, estimates: Matrix, labels: Indices) -> float:
@@ -103,10 +106,10 @@ def permutation_test(
         spread = (on_classes and estimates.var(axis=0).sum()) or truth.var(axis=0).sum()
         return float(1 - ((estimates - truth) ** 2).mean(axis=0).sum() / spread)
 
-    statistics = np.empty((len(contestants), 3, count + 1))
+    statistics = np.empty((len(contestants), 3, len(labellings)))
     # A few blocks at a time, so that memory does not grow with the number of permutations.
     for numbers in np.array_split(np.arange(len(blocks)), -(-len(blocks) // 10)):
-        tasks = [replace(split, repeat=int(number)) for number in numbers for split in splits]
+        tasks = [replace(split, task=int(number)) for number in numbers for split in splits]
         outputs = iter(runner.run("Permutation test", tasks, work, 0))
         for number in numbers:
             *tested, fitted = (next(outputs) for _ in splits)
@@ -120,15 +123,13 @@ def permutation_test(
                         explained(refits[method, 0], refits[method, 1], labellings[i]),
                         explained(scores, estimates, relabelled.labels),
                     )
-    return PermutationTest(
-        plan.scheme,
-        np.array(
-            [_correlation(identity[labels], identity[cohort.labels]) for labels in labellings]
-        ),
-        {key: PermutedScores(*each) for key, each in zip(contestants, statistics, strict=True)},
-    )
+    return {key: PermutedScores(*each) for key, each in zip(contestants, statistics, strict=True)}
 
 
-def _correlation(first: Matrix, second: Matrix) -> float:
-    first, second = first - first.mean(axis=0), second - second.mean(axis=0)
-    return float(abs(np.vdot(first, second)) / (np.linalg.norm(first) * np.linalg.norm(second)))
+def label_correlations(labellings: Indices) -> Vector:
+    """Of each labelling's 0-1 indicators with those of the first, in absolute value."""
+    groups = range(labellings.max() + 1)
+    shares = np.array([(labellings == group).mean(axis=1) for group in groups])
+    covariances = (labellings == labellings[0]).mean(axis=1) - shares[:, 0] @ shares
+    variances = 1 - (shares**2).sum(axis=0)
+    return np.asarray(np.abs(covariances) / np.sqrt(variances * variances[0]))

@@ -20,6 +20,7 @@ class Split:
     test: Indices
     repeat: int = 0
     fold: int = 0
+    task: int = 0  # tells apart copies of a split whose work is shared out; it changes no seed
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,37 @@
+"""Work kept from one run to the next, so that a changed setting redoes only what it touches."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
+
+from markerbench.methods.base import Contestant
+
+T = TypeVar("T")
+
+
+class Memory:
+    """Each method's results depend on no other method, which is why they can be reused singly."""
+
+    def __init__(self) -> None:
+        self._context: Hashable = None
+        self._kept: dict[Hashable, tuple[Contestant, Any]] = {}
+
+    def within(self, context: Hashable) -> "Memory":
+        """A memory for one run, sharing this one's store if `context` is the same as last time."""
+        if context != self._context:
+            self._context, self._kept = context, {}
+        run = Memory()
+        run._kept = self._kept
+        return run
+
+    def recall(
+        self,
+        stage: Hashable,
+        contestants: Mapping[str, Contestant],
+        compute: Callable[[Mapping[str, Contestant]], Mapping[str, T]],
+    ) -> dict[str, T]:
+        """`compute` is given only the contestants whose result at this stage is not yet known."""
+        kept = {key: self._kept.get((stage, key), (None, None)) for key in contestants}
+        missing = {key: each for key, each in contestants.items() if kept[key][0] != each}
+        for key, result in (compute(missing) if missing else {}).items():
+            kept[key] = self._kept[stage, key] = contestants[key], result
+        return {key: result for key, (_, result) in kept.items()}
