@@ -1,0 +1,1 @@
+"""Figures: declared once, and drawn by the same code on screen and in files."""

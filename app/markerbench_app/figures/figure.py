@@ -1,0 +1,36 @@
+"""What a figure is, and the choices about how it looks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from markerbench.output.table import Table
+from markerbench_app.theme import LIGHT, Colours
+
+if TYPE_CHECKING:
+    from markerbench_app.figures.canvas import Canvas
+
+LegendPlace = Literal["below", "above", "right", "none"]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str  # the stem of its file
+    title: str
+    caption: str  # how to read it
+    draw: Callable[[Canvas], None]
+    numbers: Callable[[], Table]  # all that it shows
+    simulated: bool  # if so, the drawing says so
+    groups: Mapping[str, str] = field(default_factory=dict)  # the colours that `draw` asks for
+    shape: float = 0.7  # height over width of each of its plots
+
+
+@dataclass(frozen=True)
+class Style:
+    colours: Colours = LIGHT
+    font_size: float = 9.0  # points
+    title: str = ""
+    legend: LegendPlace = "below"
+    groups: Mapping[str, str] = field(default_factory=dict)  # in place of the figure's colours

@@ -1,0 +1,117 @@
+"""What surrounds a plot's data: title, grid, ticks and labels, and the room that they take."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from markerbench_app.figures.plot import Plot
+from markerbench_app.figures.text import UNLIMITED, Text, figure_font, fitted
+
+_LABEL_SHARE = 0.38  # of a plot's width or height, at most, for the names of categories
+
+
+class Frame:
+    """Laid out for one cell of a canvas. `inner` is what remains for the data."""
+
+    def __init__(self, plot: Plot, cell: QRectF) -> None:
+        self.plot, self.cell = plot, cell
+        self._points = plot.style.font_size
+        self._font = figure_font(self._points)
+        self._line = QFontMetricsF(self._font).height()
+        self._gap = 0.4 * self._line
+        self._upright = False
+        self.inner = QRectF(cell)
+        # Each side's labels depend on the room that the other side leaves.
+        for _ in range(3):
+            self._lay_out()
+
+    @staticmethod
+    def least_height(plot: Plot, width: float) -> float:
+        """Enough for every label at full size."""
+        font = figure_font(plot.style.font_size)
+        line = QFontMetricsF(font).height()
+        names = plot.y.categories if plot.y.ticks else ()
+        heights = [Text.wrapped(name, font, width * _LABEL_SHARE).height for name in names]
+        data = max(len(names) * (max(heights, default=0) + 0.5 * line), 6 * line)
+        roomy = Frame(plot, QRectF(0, 0, width, data + 16 * line))
+        return data + roomy.cell.height() - roomy.inner.height()
+
+    def _lay_out(self) -> None:
+        plot, cell, gap = self.plot, self.cell, self._gap
+        bold = figure_font(self._points, bold=True)
+        self._title = Text.wrapped(plot.title, bold, self.inner.width())
+        self._x_label = Text.wrapped(plot.x.label, self._font, self.inner.width())
+        self._y_label = Text.wrapped(plot.y.label, self._font, self.inner.height())
+        self._x_ticks, self._y_ticks = self._ticks_below(), self._ticks_beside()
+        below = [text.width if self._upright else text.height for _, text in self._x_ticks]
+        overhang = 0.0
+        if not plot.x.categories:
+            overhang = max((text.width / 2 for _, text in self._x_ticks), default=0)
+        left = max((text.width for _, text in self._y_ticks), default=0) + gap
+        left += self._y_label.height + gap * bool(plot.y.label)
+        bottom = max(below, default=0) + gap + self._x_label.height + gap * bool(plot.x.label)
+        top = self._title.height + gap
+        self.inner = cell.adjusted(max(left, overhang), top, -overhang, -bottom)
+        self.inner.setSize(self.inner.size().expandedTo(QRectF(0, 0, 10, 10).size()))
+
+    def _ticks_beside(self) -> list[tuple[float, Text]]:
+        axis, height = self.plot.y, self.inner.height()
+        marks = axis.marks(*self.plot.spans[1], min(height / (2.2 * self._line), 7))
+        room = (UNLIMITED, UNLIMITED)
+        if axis.categories:
+            room = (self.cell.width() * _LABEL_SHARE, height / len(axis.categories))
+        return self._labelled(marks, *room)
+
+    def _ticks_below(self) -> list[tuple[float, Text]]:
+        axis, width = self.plot.x, self.inner.width()
+        measure = QFontMetricsF(self._font).horizontalAdvance
+        if not axis.categories:
+            marks = axis.marks(*self.plot.spans[0], 7)
+            widest = max((measure(text) for _, text in marks), default=0)
+            marks = axis.marks(*self.plot.spans[0], min(width / (widest + 1.2 * self._line), 7))
+            return self._labelled(marks, UNLIMITED, UNLIMITED)
+        marks = axis.marks(0, 0, 0)
+        slot, depth = width / len(axis.categories), self.cell.height() * _LABEL_SHARE
+        words = [word for _, name in marks for word in name.replace("-", "- ").split()]
+        self._upright = max(map(measure, words), default=0) > slot - self._gap
+        if self._upright:
+            return self._labelled(marks, depth, slot)
+        return self._labelled(marks, slot - self._gap, depth)
+
+    def _labelled(
+        self, marks: list[tuple[float, str]], width: float, height: float
+    ) -> list[tuple[float, Text]]:
+        texts = fitted(tuple(text for _, text in marks), self._points, width, height)
+        return [(place, text) for (place, _), text in zip(marks, texts, strict=True)]
+
+    def paint(self, painter: QPainter) -> None:
+        plot, inner, gap, colours = self.plot, self.inner, self._gap, self.plot.style.colours
+        grid = QPen(QColor(colours.line), plot.stroke * 0.6)
+        rule = QPen(QColor(colours.muted), plot.stroke * 0.6)
+        for place, text in self._x_ticks:
+            x = plot.box.mapViewToScene(QPointF(place, 0)).x()
+            if not plot.x.categories:
+                painter.setPen(grid)
+                painter.drawLine(QLineF(x, inner.top(), x, inner.bottom()))
+                painter.setPen(rule)
+                painter.drawLine(QLineF(x, inner.bottom(), x, inner.bottom() + gap / 2))
+            anchor = (1.0, 0.5) if self._upright else (0.5, 0.0)
+            at = QPointF(x, inner.bottom() + gap)
+            ink = colours.ink if plot.x.categories else colours.muted
+            text.paint(painter, at, ink, anchor, upright=self._upright)
+        for place, text in self._y_ticks:
+            y = plot.box.mapViewToScene(QPointF(0, place)).y()
+            if not plot.y.categories:
+                painter.setPen(grid)
+                painter.drawLine(QLineF(inner.left(), y, inner.right(), y))
+                painter.setPen(rule)
+                painter.drawLine(QLineF(inner.left() - gap / 2, y, inner.left(), y))
+            ink = colours.ink if plot.y.categories else colours.muted
+            text.paint(painter, QPointF(inner.left() - gap, y), ink, (1, 0.5))
+        painter.setPen(rule)
+        painter.drawLine(QLineF(inner.bottomLeft(), inner.bottomRight()))
+        painter.drawLine(QLineF(inner.bottomLeft(), inner.topLeft()))
+        middle, cell = inner.center(), self.cell
+        self._title.paint(painter, QPointF(inner.left(), cell.top()), colours.ink)
+        self._x_label.paint(painter, QPointF(middle.x(), cell.bottom()), colours.ink, (0.5, 1))
+        at = QPointF(cell.left(), middle.y())
+        self._y_label.paint(painter, at, colours.ink, (0.5, 0), upright=True)

@@ -1,0 +1,225 @@
+"""The drawing vocabulary: the marks that can be put on one pair of axes.
+
+A mark with a `name` enters the legend. `hover` gives each point's tooltip, and `ids` the numbers
+that the canvas reports when points are clicked or boxed in.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from markerbench.arrays import Indices, Matrix, Vector
+from markerbench_app.figures.axis import Axis
+from markerbench_app.figures.figure import Style
+from markerbench_app.figures.legend import Key
+from markerbench_app.figures.text import Text, figure_font
+
+_DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
+_SEQUENTIAL = ("#f3f6fd", "#a9c4ea", "#4f86c6", "#1b3f8b")
+
+
+@dataclass(frozen=True)
+class Points:
+    """Points that answer to the mouse."""
+
+    places: Matrix  # points x 2
+    hover: Sequence[str]
+    ids: Indices | None
+
+
+class Plot:
+    def __init__(self, x: Axis, y: Axis, title: str, style: Style) -> None:
+        self.x, self.y, self.title, self.style = x, y, title, style
+        self.stroke = style.font_size / 7  # pixels; marks keep in step with the text
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self.box.disableAutoRange()
+        self.box.invertX(x.reverse)
+        self.box.invertY(y.reverse != bool(y.categories))
+        self.zoom: tuple[tuple[float, float], tuple[float, float]] | None = None
+        self.keys: list[Key] = []
+        self.points: list[Points] = []
+        self.notes: list[tuple[QPointF, Text, str, tuple[float, float]]] = []
+
+    @property
+    def spans(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        return self.zoom or (self.x.span(), self.y.span())
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        *,
+        dashed: bool = False,
+        weight: float = 1.4,
+    ) -> None:
+        pen = self._pen(colour, weight, dashed)
+        self._path(pg.arrayToQPath(self.x.place(x), self.y.place(y), connect="finite"), pen)
+        self._key(name, colour, "dashes" if dashed else "line")
+
+    def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> None:
+        along = self.x.place(x)
+        across = np.r_[self.y.place(low), self.y.place(high)[::-1]]
+        outline = pg.arrayToQPath(np.r_[along, along[::-1]], across)
+        self._path(outline, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.16))
+
+    def scatter(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        *,
+        hover: Sequence[str] = (),
+        ids: Indices | None = None,
+        size: float = 1.0,
+    ) -> None:
+        places = np.column_stack([self.x.place(x), self.y.place(y)])
+        dots = pg.ScatterPlotItem(
+            pos=places[np.isfinite(places).all(axis=1)],
+            size=4.4 * self.stroke * size,
+            pen=None,
+            brush=self._ink(colour, 0.72),
+        )
+        self._add(dots)
+        self.points.append(Points(places, hover, ids))
+        self._key(name, colour, "dot")
+
+    def box_plot(
+        self,
+        place: float,
+        values: Vector,
+        colour: str,
+        name: str = "",
+        *,
+        hover: Sequence[str] = (),
+        ids: Indices | None = None,
+        width: float = 0.6,
+    ) -> None:
+        """At a place on the category axis: quartiles, whiskers within 1.5 IQR, and every point."""
+        known = values[np.isfinite(values)]
+        if not known.size:
+            return
+        low, median, high = np.percentile(known, [25, 50, 75])
+        reach = 1.5 * (high - low)
+        within = np.r_[low, high, known[(known >= low - reach) & (known <= high + reach)]]
+        left, right = place - width / 2, place + width / 2
+        self._block(left, right, low, high, self._pen(colour, 0.9), self._ink(colour, 0.14))
+        for ends in ((within.min(), low), (high, within.max())):
+            self.line(*self._oriented([place, place], ends), colour, weight=0.9)
+        # Steps of the golden ratio spread the points evenly, and the same way every time.
+        spread = ((np.arange(len(values)) * 0.618034 + 0.5) % 1 - 0.5) * width * 0.7
+        x, y = self._oriented(place + spread, values)
+        self.scatter(x, y, colour, name, hover=hover, ids=ids, size=0.75)
+        middle = self._oriented([left, right], [median, median])
+        self.line(*middle, self.style.colours.ink, weight=1.3)
+
+    def bars(
+        self,
+        places: ArrayLike,
+        heights: ArrayLike,
+        colour: str,
+        name: str = "",
+        *,
+        width: float = 0.7,
+    ) -> None:
+        """From zero; they lie on their side if the y axis holds the categories."""
+        for place, height in zip(np.atleast_1d(places), np.atleast_1d(heights), strict=True):
+            ends = (place - width / 2, place + width / 2)
+            self._block(*ends, 0, height, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.9))
+        self._key(name, colour, "patch")
+
+    def heat_map(self, values: Matrix, name: str, limits: tuple[float, float]) -> None:
+        """Rows along y and columns along x. Limits on both sides of zero give two hues."""
+        low, high = limits
+        scale = pg.ColorMap(None, _DIVERGING if low < 0 < high else _SEQUENTIAL)
+        image = pg.ImageItem(values, axisOrder="row-major", levels=limits, autoDownsample=False)
+        image.setLookupTable(scale.getLookupTable(nPts=256))
+        image.setRect(QRectF(-0.5, -0.5, values.shape[1], values.shape[0]))
+        self._add(image)
+        for axis, count in zip((self.y, self.x), values.shape, strict=True):
+            axis.limits = (-0.5, count - 0.5)
+        steps = tuple(colour.name() for colour in scale.getLookupTable(nPts=24, mode="qcolor"))
+        ends = f"{low:.3g} to {high:.3g}".replace("-", "−")
+        self.keys.append(Key(f"{name}, {ends}", steps, "scale"))
+
+    def reference(self, *, x: float | None = None, y: float | None = None, name: str = "") -> None:
+        """A dashed line right across the plot."""
+        colour = self.style.colours.faint
+        for axis, value, angle in ((self.x, x, 90), (self.y, y, 0)):
+            if value is not None:
+                pen = self._pen(colour, 0.9, dashed=True)
+                self._add(pg.InfiniteLine(float(axis.place([value])[0]), angle, pen))
+        self._key(name, colour, "dashes")
+
+    def note(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str = "",
+        anchor: tuple[float, float] = (0.5, 0.5),
+    ) -> None:
+        """Text at a point of the data; `anchor` is as in `Text.paint`."""
+        at = QPointF(self.x.place([x])[0], self.y.place([y])[0])
+        block = Text.wrapped(text, figure_font(self.style.font_size))
+        self.notes.append((at, block, colour or self.style.colours.ink, anchor))
+
+    def _oriented(self, places: ArrayLike, values: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
+        return (values, places) if self.y.categories else (places, values)
+
+    def _block(
+        self, left: float, right: float, low: float, high: float, pen: QPen, fill: QColor
+    ) -> None:
+        x, y = self._oriented([left, right], [low, high])
+        corners = map(QPointF, self.x.place(x), self.y.place(y))
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(QRectF(next(corners), next(corners))))
+        path.closeSubpath()
+        self._path(path, pen, fill)
+
+    def _path(self, path: QPainterPath, pen: QPen, fill: QColor | None = None) -> None:
+        item = _Shape(path)
+        item.setPen(pen)
+        if fill is not None:
+            item.setBrush(fill)
+        self._add(item)
+
+    def _add(self, item: Any) -> None:
+        self.box.addItem(item, ignoreBounds=True)
+
+    def _key(self, name: str, colour: str, mark: Any) -> None:
+        if name:
+            self.keys.append(Key(name, (self._ink(colour).name(),), mark))
+
+    def _ink(self, colour: str, opacity: float = 1.0) -> QColor:
+        """Dark colours are lightened on a dark ground."""
+        ink = QColor(colour)
+        if QColor(self.style.colours.surface).lightnessF() < 0.5 and ink.lightnessF() < 0.56:
+            ink = QColor.fromHslF(ink.hslHueF(), min(ink.hslSaturationF(), 0.75), 0.56)
+        ink.setAlphaF(opacity)
+        return ink
+
+    def _pen(self, colour: str, weight: float, dashed: bool = False) -> QPen:
+        pen = QPen(self._ink(colour), weight * self.stroke)
+        pen.setCosmetic(True)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        if dashed:
+            pen.setDashPattern([4, 3])
+        return pen
+
+
+class _Shape(QGraphicsPathItem):
+    def boundingRect(self) -> QRectF:
+        """The whole view: Qt would stroke the path to find out, with a pen in the wrong units."""
+        rect: QRectF = self.parentItem().parentItem().viewRect() if self.parentItem() else QRectF()
+        return rect

@@ -1,0 +1,50 @@
+"""The verdict, and the methods side by side."""
+
+from dataclasses import replace
+
+from markerbench.output.labels import METRICS
+from markerbench.output.result_tables import comparisons_table, performance_table
+from markerbench.output.table import Column, Table
+from markerbench.output.verdict import verdict
+from markerbench.results import Results
+from markerbench_app.figures.compare import errors_figure, roc_figure, scores_figure
+from markerbench_app.pages.page import ResultsPage
+
+
+class ComparePage(ResultsPage):
+    title = "Compare"
+    promise = "This page will say whether they can be told apart, and by which method."
+
+    def fill_results(self, results: Results) -> None:
+        schemes = {place: each.scheme.label for place, each in enumerate(results.evaluations)}
+        evaluation = results.evaluations[self.pick("Validation", schemes)]
+        first, _, rest = verdict(results, evaluation).partition(". ")
+        self.headline(*((f"{first}.", rest) if rest else (first,)))
+        self.notices(results.notices)
+        performance = performance_table(results, evaluation)
+        caption = "On held-out samples, with 95% intervals. The exported table has more measures."
+        self.cards(self.table(_at_a_glance(performance), caption, exported=performance))
+        self.cards(
+            self.figure(roc_figure(results, evaluation)),
+            self.figure(errors_figure(results, evaluation)),
+        )
+        self.cards(self.figure(scores_figure(results, evaluation)))
+        if evaluation.comparisons:
+            caption = "Two methods differ only where p is below 0.05."
+            self.cards(self.table(comparisons_table(evaluation), caption))
+
+
+def _at_a_glance(performance: Table) -> Table:
+    """The main measures, each with its interval in the same cell."""
+    rows = range(len(performance))
+    columns = [performance["method"]]
+    for key in ("auc", "sensitivity", "specificity"):
+        parts = [performance[key + end].values for end in ("", "_low", "_high")]
+        cells = [
+            f"{mean:.2f} ({low:.2f}–{high:.2f})" for mean, low, high in zip(*parts, strict=True)
+        ]
+        columns.append(Column(key, cells, *METRICS[key]))
+    columns.append(replace(performance["error"], format=".1%"))
+    if any(map(performance["permutation_p"].shown, rows)):
+        columns.append(performance["permutation_p"])
+    return replace(performance, columns=tuple(columns))

@@ -1,0 +1,217 @@
+"""What every page is made from.
+
+A page's `fill` lists its parts from top to bottom. It is called afresh whenever what the page
+depends on has changed, but only while the page is on show.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from markerbench.notices import InputError, Notice, SubjectFix, counted
+from markerbench.output.table import Table
+from markerbench.results import Results
+from markerbench_app.figures.figure import Figure
+from markerbench_app.session import Session
+from markerbench_app.widgets.banner import Banner
+from markerbench_app.widgets.basics import (
+    Choice,
+    Fold,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    picture,
+    row,
+    scrolling,
+)
+from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.workspace import Entry
+
+Value = TypeVar("Value")
+_GAP = 12
+
+
+class Page(QWidget):
+    title: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setAccessibleName(self.title)
+        self.body = column(spacing=_GAP, margins=(20, 18, 20, 18))
+        self.pinned = column()  # stays in view above the body
+        self.area = scrolling(frame(self.body))
+        self.setLayout(column(self.pinned, self.area, spacing=0))
+        self._drawn: object = None
+        self._picked: dict[str, Any] = {}
+        session.workspace.changed.connect(self.refresh)
+
+    def depends_on(self, entry: Entry) -> object:
+        """The page is filled again when this is no longer equal."""
+        return entry.dataset, entry.settings
+
+    def fill(self, entry: Entry) -> None:
+        raise NotImplementedError
+
+    def headline(self, sentence: str, detail: str = "") -> None:
+        """What the page shows, in plain words."""
+        texts = [label(sentence, "headline"), *([label(detail, "muted")] if detail else [])]
+        for text in texts:
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body.addLayout(column(*texts, spacing=4, margins=(0, 0, 0, 2)))
+
+    def notices(self, notices: Iterable[Notice]) -> None:
+        """Warnings in full; other notes are folded away if there are several."""
+        notes = []
+        for notice in dict.fromkeys(notices):
+            banner = Banner(notice.severity, notice.text, *self._fixes(notice))
+            if notice.severity == "warning" or notice.fix:
+                self.body.addWidget(banner)
+            else:
+                notes.append(banner)
+        if len(notes) > 1:
+            self.body.addWidget(Fold(counted(len(notes), "note"), frame(column(*notes, spacing=6))))
+        elif notes:
+            self.body.addWidget(notes[0])
+
+    def pick(self, name: str, choices: Mapping[Value, str]) -> Value:
+        """The user's choice, at first the first. A drop-down shows if there are several."""
+        chosen: Value = self._picked.get(name)  # type: ignore[assignment]
+        if chosen not in choices:
+            chosen = next(iter(choices))
+        if len(choices) > 1:
+            choice = Choice(name, partial(self._repick, name))
+            choice.offer(choices, chosen)
+            choice.setMinimumWidth(260)
+            self.body.addLayout(row(label(name, "muted", wrap=False), choice, None))
+        return chosen
+
+    def cards(self, *cards: QWidget, shares: tuple[int, ...] = (), grows: bool = False) -> None:
+        """Side by side, in equal or given shares. A row that `grows` takes the spare height."""
+        across = row(spacing=_GAP)
+        for card, share in zip(cards, shares or (1,) * len(cards), strict=True):
+            across.addWidget(card, share)
+        self.body.addLayout(across, 1000 * grows)
+
+    def table(self, table: Table, caption: str = "", exported: Table | None = None) -> TableCard:
+        return TableCard(self.session, table, caption, exported)
+
+    def figure(self, figure: Figure) -> FigureCard:
+        return FigureCard(self.session, figure)
+
+    def empty(self, sentence: str, advice: str, *actions: QPushButton) -> None:
+        """In place of all else: why there is nothing to show, and what to do."""
+        texts = (label(sentence, "headline"), label(advice, "muted"))
+        for text in texts:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        icon, buttons = row(None, picture("run", 44), None), row(None, *actions, None)
+        middle = column(None, icon, *texts, buttons, None, spacing=12, margins=(120, 0, 120, 40))
+        self.body.addLayout(middle, 1000)
+
+    def later(self, work: Callable[[], Value], fill_rest: Callable[[Value], object]) -> None:
+        """As the last step of `fill`: do slow work in the background, then go on filling."""
+        waiting = label("Working…", "muted")
+        self.body.addWidget(waiting)
+
+        def go_on(step: Callable[[], object]) -> None:
+            waiting.hide()
+            self.body.takeAt(self.body.count() - 1)  # the stretch
+            self._add(step)
+
+        self.session.jobs.start(
+            self,
+            "",
+            lambda _: work(),
+            done=lambda outcome: go_on(partial(fill_rest, outcome)),
+            refused=lambda error: go_on(partial(self._explain, error)),
+        )
+
+    def refresh(self) -> None:
+        entry = self.session.workspace.current
+        subject = entry and (entry.key, self.depends_on(entry))
+        if subject != self._drawn:
+            self._drawn = None
+            self.session.jobs.cancel(self)
+            clear(self.body)
+            if entry and self.isVisible():
+                self._drawn = subject
+                self._add(partial(self.fill, entry))
+
+    def _add(self, parts: Callable[[], object]) -> None:
+        try:
+            parts()
+        except InputError as error:
+            self._explain(error)
+        self.body.addStretch(1)
+
+    def _explain(self, error: InputError) -> None:
+        self.body.addWidget(Banner("problem", str(error)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _repick(self, name: str, value: object) -> None:
+        self._picked[name], self._drawn = value, None
+        self.refresh()
+        QTimer.singleShot(0, self, partial(self._focus_picker, name))
+
+    def _focus_picker(self, name: str) -> None:
+        for choice in self.findChildren(Choice):
+            if choice.accessibleName() == name and not choice.isHidden():
+                choice.setFocus()
+
+    def _fixes(self, notice: Notice) -> list[QPushButton]:
+        if notice.fix is None:
+            return []
+        return [button("Set the subject", partial(self._set_subject, notice.fix))]
+
+    def _set_subject(self, fix: SubjectFix) -> None:
+        workspace = self.session.workspace
+        if entry := workspace.current:
+            dataset, design = entry.dataset, entry.settings.design.changed(subject=fix.column)
+            if fix.values:
+                dataset = dataset.with_annotation(fix.column, fix.values)
+            workspace.edit(dataset=dataset, settings=entry.settings.changed(design=design))
+
+
+class ResultsPage(Page):
+    """A page about the run on show. It says so if there is none, or if its settings are old."""
+
+    promise: ClassVar[str]  # what a run will put here
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        restore = button("Restore its settings", self._restore_settings)
+        self.stale = Banner("warning", "", restore, button("Run again", session.run))
+        self._margin = frame(column(self.stale, margins=(20, 12, 20, 0)))
+        self.pinned.addWidget(self._margin)
+
+    def fill_results(self, results: Results) -> None:
+        raise NotImplementedError
+
+    def depends_on(self, entry: Entry) -> object:
+        return entry.run
+
+    def fill(self, entry: Entry) -> None:
+        if entry.run is None:
+            advice = f"Check the groups on the right, then run the comparison. {self.promise}"
+            self.empty("No results yet", advice, button("Run", self.session.run, "primary"))
+        else:
+            self.fill_results(entry.run.results)
+
+    def refresh(self) -> None:
+        entry = self.session.workspace.current
+        outdated = entry and entry.run and entry.is_stale(entry.run)
+        self.stale.say("The settings have changed since these results." if outdated else "")
+        self._margin.setVisible(bool(outdated))
+        super().refresh()
+
+    def _restore_settings(self) -> None:
+        if results := self.session.workspace.results:
+            self.session.workspace.edit(dataset=results.dataset, settings=results.settings)

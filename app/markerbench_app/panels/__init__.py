@@ -1,0 +1,1 @@
+"""The settings column: one panel for each part of the settings."""

@@ -1,0 +1,1 @@
+"""The parts that pages, panels and dialogs are built from."""

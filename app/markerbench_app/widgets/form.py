@@ -1,0 +1,112 @@
+"""A form for any `Options` class, made from what its fields declare."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, get_origin
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from markerbench.dataset import Dataset
+from markerbench.options import Options, Parameter
+from markerbench_app.widgets.banner import Banner
+from markerbench_app.widgets.basics import (
+    Choice,
+    Fold,
+    Several,
+    column,
+    describe,
+    field,
+    frame,
+    tick_box,
+)
+
+
+class OptionsForm(QWidget):
+    """Calls `action` with the new options at each valid edit, and explains an invalid one.
+
+    `keys` limits it to some of the fields; those among `folded` go behind "More options".
+    """
+
+    def __init__(
+        self,
+        kind: type[Options],
+        action: Callable[[Any], object],
+        keys: Iterable[str] | None = None,
+        folded: Iterable[str] = (),
+    ) -> None:
+        super().__init__()
+        self._kind, self._action = kind, action
+        self._parameters = kind.parameters()
+        self.problem = Banner("problem")
+        self.editors = {key: self._editor(key) for key in keys or self._parameters}
+        self._rows = {
+            key: editor if isinstance(editor, QCheckBox) else field(editor.accessibleName(), editor)
+            for key, editor in self.editors.items()
+        }
+        hidden = set(folded)
+        layout = column(*(row for key, row in self._rows.items() if key not in hidden), spacing=10)
+        if more := [row for key, row in self._rows.items() if key in hidden]:
+            layout.addWidget(Fold("More options", frame(column(*more, spacing=10))))
+        layout.addWidget(self.problem)
+        self.setLayout(layout)
+
+    def show_options(
+        self, options: Options, dataset: Dataset, effective: Options | None = None
+    ) -> None:
+        """`effective`, the options with automatic choices settled, decides which fields apply."""
+        self._shown = (options, dataset, effective)
+        for key, editor in self.editors.items():
+            value, parameter = getattr(options, key), self._parameters[key]
+            applies = self._applies(key, effective or options)
+            self._rows[key].setHidden(not applies)
+            if isinstance(editor, QCheckBox):
+                editor.setChecked(value)
+            elif isinstance(editor, QLineEdit):
+                editor.setText(_typed(value))
+            elif isinstance(editor, Several):
+                editor.offer(list(_choices(parameter, dataset)), value)
+            elif isinstance(editor, Choice) and applies:
+                unset = {None: parameter.unset or "Choose…"} if parameter.unset or not value else {}
+                editor.offer({**unset, **_choices(parameter, dataset)}, value)
+
+    def _applies(self, key: str, options: Options) -> bool:
+        condition = self._parameters[key].only_if
+        if condition is None:
+            return True
+        sibling, wanted = condition
+        return getattr(options, sibling) == wanted and self._applies(sibling, options)
+
+    def _editor(self, key: str) -> QWidget:
+        parameter, edit = self._parameters[key], partial(self._edit, key)
+        annotation = self._kind.model_fields[key].annotation
+        if get_origin(annotation) is tuple:
+            return Several(parameter.label, edit, parameter.help)
+        if annotation is bool:
+            return tick_box(parameter.label, edit, parameter.help)
+        if parameter.choices or parameter.picks:
+            return Choice(parameter.label, edit, parameter.help)
+        line = QLineEdit(placeholderText=parameter.unset)
+        describe(line, parameter.label, parameter.help)
+        line.editingFinished.connect(lambda: line.isModified() and self._edit_text(key, line))
+        return line
+
+    def _edit_text(self, key: str, line: QLineEdit) -> None:
+        line.setModified(False)
+        self._edit(key, line.text().strip().replace("−", "-") or None)
+
+    def _edit(self, key: str, value: object) -> None:
+        with self.problem.showing_input_errors():
+            self._action(self._shown[0].changed(**{key: value}))
+        self.show_options(*self._shown)
+
+
+def _typed(value: object) -> str:
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _choices(parameter: Parameter, dataset: Dataset) -> dict[str, str]:
+    names: Sequence[str] = ()
+    if parameter.picks:
+        columns = list(dataset.sample_annotations)
+        names = columns if parameter.picks == "column" else dataset.feature_names
+    return dict([*parameter.choices.items(), *zip(names, names, strict=True)])

@@ -1,0 +1,197 @@
+"""A `Table` on screen. Only the visible cells are ever formatted."""
+
+import csv
+import io
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+from markerbench.arrays import Indices, Vector
+from markerbench.output.table import Column, Table, _as_text, _cells
+from markerbench_app.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+ROW_HEIGHT = 30
+_MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST = 60, 40, 260
+_TEXT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROOT = QModelIndex()
+
+
+def _is_numeric(column: Column) -> bool:
+    return isinstance(column.values, np.ndarray) and column.values.dtype.kind in "fiub"
+
+
+def _texts(column: Column) -> list[str]:
+    return [column.names.get(value, value) for value in column.values]
+
+
+def _sort_keys(column: Column) -> Vector:
+    """Text that holds only numbers, such as m/z, sorts by value. Empty cells give NaN."""
+    if _is_numeric(column):
+        return np.asarray(column.values, dtype=float)
+    texts = _texts(column)
+    try:
+        return np.array([float(text or "nan") for text in texts])
+    except ValueError:
+        places = {text: at for at, text in enumerate(sorted(set(texts), key=str.casefold))}
+        return np.array([places[text] if text else np.nan for text in texts])
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.rows: Indices = np.arange(len(table))  # of the table, as they are shown
+        self.sorted_by: tuple[int, bool] | None = None  # column, descending
+        self._order = self.rows
+        self._matching = np.ones(len(table), dtype=bool)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.columns)
+
+    def data(self, index: Index, role: int = _TEXT) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT if _is_numeric(self.table.columns[index.column()]) else _LEFT
+        if role not in (_TEXT, _TIP):
+            return None
+        column = self.table.columns[index.column()]
+        text = column.shown(self.rows[index.row()])
+        return text if role == _TEXT else tooltip(f"{text}\n{column.help}".strip())
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role not in (_TEXT, _TIP, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
+            return None
+        column = self.table.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if _is_numeric(column) else _LEFT
+        if role == _TIP:
+            return tooltip(f"{column.heading}\n{column.help}".strip())
+        arrows = {(section, False): " ↑", (section, True): " ↓"}
+        return column.heading + arrows.get(self.sorted_by or (-1, False), "")
+
+    def sort_by(self, section: int) -> None:
+        """Ascending, then descending if asked again. Empty cells stay last."""
+        descending = self.sorted_by == (section, False)
+        keys = _sort_keys(self.table.columns[section])
+        self.sorted_by = (section, descending)
+        self._order = np.argsort(-keys if descending else keys, kind="stable")
+        self._rearrange()
+
+    def search(self, text: str) -> None:
+        """Keep the rows whose text cells hold every word."""
+        words = text.casefold().split()
+        self._matching = np.array(
+            [all(word in line for word in words) for line in self._lines], dtype=bool
+        )
+        self._rearrange()
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        texts = [_texts(column) for column in self.table.columns if not _is_numeric(column)]
+        lines = ["\t".join(cells).casefold() for cells in zip(*texts, strict=True)]
+        return lines or [""] * len(self.table)
+
+    def _rearrange(self) -> None:
+        self.beginResetModel()
+        self.rows = self._order[self._matching[self._order]]
+        self.endResetModel()
+
+
+class TableView(QTableView):
+    """Click a heading to sort. `row_chosen` gives the row of the table, however it is sorted."""
+
+    row_chosen = Signal(int)
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.setAccessibleName(table.title)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setFixedHeight(ROW_HEIGHT)
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.sectionClicked.connect(self.sort_by)
+        self._offer("Copy rows", QKeySequence(QKeySequence.StandardKey.Copy), self.copy)
+        self._offer("Sort by this column", QKeySequence("S"), self._sort_by_current)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.show_table(table)
+
+    def show_table(self, table: Table) -> None:
+        self.content = TableModel(table)
+        self.setModel(self.content)
+        self.selectionModel().currentRowChanged.connect(self._announce)
+        self._widths = [self._width_of(column) for column in table.columns[:_MEASURED_COLUMNS]]
+        self._share_width()
+
+    def choose(self, row: int) -> None:
+        """Select a row of the table, if it is shown."""
+        for place in np.flatnonzero(self.content.rows == row):
+            self.selectRow(int(place))
+
+    def sort_by(self, section: int) -> None:
+        self.content.sort_by(section)
+        self._choose_first(section)
+
+    def search(self, text: str) -> None:
+        self.content.search(text)
+        self._choose_first(0)
+
+    def copy(self) -> None:
+        """The selected rows, or all, under their headings, ready to paste into a spreadsheet."""
+        spans = self.selectionModel().selection().toList()
+        places = sorted({at for span in spans for at in range(span.top(), span.bottom() + 1)})
+        rows = self.content.rows[places] if places else self.content.rows
+        columns = self.content.table.take(rows).columns
+        text = io.StringIO()
+        writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
+        writer.writerow(_as_text(column.key) for column in columns)
+        writer.writerows(zip(*map(_cells, columns), strict=True))
+        QApplication.clipboard().setText(text.getvalue())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_width()
+
+    def _offer(self, text: str, keys: QKeySequence, slot: object) -> None:
+        action = QAction(text, self)
+        action.setShortcut(keys)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(slot)
+        self.addAction(action)
+
+    def _sort_by_current(self) -> None:
+        self.sort_by(max(self.currentIndex().column(), 0))
+
+    def _choose_first(self, section: int) -> None:
+        self.setCurrentIndex(self.content.index(0, section))
+
+    def _announce(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self.row_chosen.emit(int(self.content.rows[current.row()]))
+
+    def _width_of(self, column: Column) -> int:
+        cells = (column.shown(row) for row in range(min(len(column.values), _MEASURED_ROWS)))
+        texts = [column.heading + " ↓", *cells]
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 20, _WIDEST)
+
+    def _share_width(self) -> None:
+        spare = max(self.viewport().width() - sum(self._widths), 0) // len(self._widths)
+        for section, width in enumerate(self._widths):
+            self.setColumnWidth(section, width + spare)

@@ -1,0 +1,67 @@
+"""The window once a data set is open: the browser, the pages and the settings."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from markerbench_app.browser import Browser
+from markerbench_app.pages import PAGES
+from markerbench_app.pages.compare import ComparePage
+from markerbench_app.pages.page import Page, ResultsPage
+from markerbench_app.panels.column import SettingsColumn
+from markerbench_app.session import Session
+from markerbench_app.widgets.basics import button, column, describe, frame, label, row
+
+
+class Workbench(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.settings = SettingsColumn(session)
+        self.setLayout(row(self._left(), self._middle(), self.settings, spacing=0))
+        session.workspace.changed.connect(self._refresh)
+        session.opened.connect(lambda: self.tabs.setCurrentIndex(0))
+        session.compared.connect(self._show_results)
+        self._refresh()
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.tabs.currentIndex()]
+
+    def _left(self) -> QWidget:
+        self.browser = Browser(self._session.workspace)
+        heading = row(label("DATA SETS", "section"), margins=(8, 0, 0, 0))
+        opener = button("Open a table…", self._session.ask_to_open, icon="plus")
+        side = frame(column(heading, self.browser, opener, margins=(8, 16, 9, 14)), "left")
+        side.setFixedWidth(212)
+        return side
+
+    def _middle(self) -> QWidget:
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Pages")
+        self.simulated = label("Simulated", "badge", wrap=False)
+        describe(self.simulated, "Simulated data", "These data are invented, to try the app on.")
+        self.export = button(
+            "Biomarker list",
+            self._session.save_biomarkers,
+            icon="save",
+            help="Save the whole list as CSV. File > Export everything adds all other results.",
+        )
+        top = row(self.tabs, None, self.simulated, self.export, margins=(10, 0, 20, 1))
+        top.setAlignment(self.simulated, Qt.AlignmentFlag.AlignVCenter)
+        stack = QStackedWidget()
+        middle = frame(column(frame(top, "top"), stack, spacing=0))
+        self.pages = [kind(self._session) for kind in PAGES]
+        for page in self.pages:
+            self.tabs.addTab(page.title)
+            stack.addWidget(page)
+        self.tabs.currentChanged.connect(stack.setCurrentIndex)
+        return middle
+
+    def _refresh(self) -> None:
+        if entry := self._session.workspace.current:
+            self.simulated.setVisible(entry.dataset.source.simulated)
+            self.export.setVisible(entry.run is not None)
+
+    def _show_results(self) -> None:
+        if not isinstance(self.page, ResultsPage):
+            self.tabs.setCurrentIndex(PAGES.index(ComparePage))

@@ -1,0 +1,107 @@
+"""The open data sets, with their settings and runs: the app's only mutable state.
+
+The state is one immutable snapshot, which every change replaces.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+if TYPE_CHECKING:
+    from markerbench.dataset import Dataset
+    from markerbench.results import Results
+    from markerbench.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    number: int
+    results: Results
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One open data set. Its key stays the same through every change."""
+
+    key: int
+    dataset: Dataset
+    settings: Settings
+    runs: tuple[Run, ...] = ()
+    run: Run | None = None  # the one on show
+
+    def is_stale(self, run: Run) -> bool:
+        """Whether running again would be a different analysis."""
+        return run.results.dataset is not self.dataset or run.results.settings != self.settings
+
+
+@dataclass(frozen=True)
+class State:
+    entries: tuple[Entry, ...] = ()
+    current: int | None = None  # an entry's key
+
+
+class Workspace(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = State()
+        self._keys = count(1)
+
+    @property
+    def current(self) -> Entry | None:
+        return self.entry(self.state.current)
+
+    @property
+    def results(self) -> Results | None:
+        """Those on show."""
+        entry = self.current
+        return entry.run.results if entry and entry.run else None
+
+    def entry(self, key: int | None) -> Entry | None:
+        return next((entry for entry in self.state.entries if entry.key == key), None)
+
+    def input_files(self) -> list[Path]:
+        return [Path(path) for entry in self.state.entries for path in entry.dataset.source.paths]
+
+    def add(self, dataset: Dataset, settings: Settings) -> None:
+        entry = Entry(next(self._keys), dataset, settings)
+        self._become(State((*self.state.entries, entry), entry.key))
+
+    def remove(self, key: int) -> None:
+        rest = tuple(entry for entry in self.state.entries if entry.key != key)
+        keys = [entry.key for entry in rest]
+        current = self.state.current if self.state.current in keys else max(keys, default=None)
+        self._become(State(rest, current))
+
+    def show(self, key: int | None, run: Run | None = None) -> None:
+        """Go to a data set, and to one of its runs if that is given; None is the start page."""
+        state = self._with(key, run=run) if run else self.state
+        self._become(replace(state, current=key))
+
+    def edit(self, **parts: Any) -> None:
+        """Replace the current entry's `dataset` or `settings`, or both in one step."""
+        self._become(self._with(self.state.current, **parts))
+
+    def change_settings(self, **parts: object) -> None:
+        """Replace parts of the current settings, such as `design`."""
+        if self.current is not None:
+            self.edit(settings=self.current.settings.changed(**parts))
+
+    def add_run(self, key: int, results: Results) -> None:
+        if entry := self.entry(key):
+            run = Run(max((run.number for run in entry.runs), default=0) + 1, results)
+            self._become(self._with(key, runs=(*entry.runs, run), run=run))
+
+    def _with(self, key: int | None, **parts: Any) -> State:
+        entries = (replace(e, **parts) if e.key == key else e for e in self.state.entries)
+        return replace(self.state, entries=tuple(entries))
+
+    def _become(self, state: State) -> None:
+        self.state = state
+        self.changed.emit()

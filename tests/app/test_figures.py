@@ -1,0 +1,127 @@
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtTest import QTest
+
+from markerbench.notices import InputError
+from markerbench_app import theme
+from markerbench_app.figures.axis import Axis
+from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.export import Paper, figure_bytes, figure_image, save_figure
+from markerbench_app.figures.figure import Figure, Style
+
+NAMES = ["PC 18:1 <LOD", "<b>x", "β-Alanine & α", "4-Hydroxyphenylacetate sulfate (isomer 2)"]
+
+
+def figure_of(draw, **details):
+    return Figure("test", "Test", "A test.", draw, None, **{"simulated": False, **details})
+
+
+def words_in(figure, paper=Paper()):
+    svg = ElementTree.fromstring(figure_bytes(figure, "svg", paper))
+    return "".join("".join(text.text.split()) for text in svg.findall(".//{*}text"))
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+
+def red_line(canvas):
+    canvas.plot("x", "y").line([-1, 1], [0, 0], canvas.group_colour("g"), weight=1)
+
+
+RED_LINE = figure_of(red_line, groups={"g": "#ff0000"})
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_no_name_is_dropped_cut_or_taken_for_markup(sideways):
+    names = [f"{name} {number}" for number in range(5) for name in NAMES]
+
+    def draw(canvas):
+        axes = [Axis(categories=names), Axis("p<0.05", limits=(-2, 2))]
+        plot = canvas.plot(*(axes[::-1] if sideways else axes))
+        plot.bars(range(len(names)), np.ones(len(names)), "#0072b2", "<i>legend")
+
+    figure = figure_of(draw, simulated=True)
+    written = words_in(figure)
+    for text in [*names, "p<0.05", "<i>legend", "−2", "Simulated data"]:
+        assert text.replace(" ", "") in written
+    image = pixels(figure_image(figure, Paper(dpi=300)))
+    for edge in (image[0], image[-1], image[:, 0], image[:, -1]):
+        assert (edge == 255).all()
+
+
+@pytest.mark.parametrize("suffix", ["png", "tiff"])
+def test_images_have_the_size_and_line_weight_asked_for(tmp_path, suffix):
+    theme.set_mode("dark")
+    save_figure(RED_LINE, tmp_path / f"a.{suffix}", Paper(85, 600, Style(font_size=10.5)))
+    image = QImage(tmp_path / f"a.{suffix}")
+    assert image.width() == round(85 / 25.4 * 600)
+    assert image.dotsPerMeterX() * 0.0254 == pytest.approx(600, abs=0.5)
+    assert image.pixelColor(0, 0) == QColor("white")
+    down = pixels(image)[:, image.width() // 3]
+    thickness = ((down[:, 0] > 200) & (down[:, 1] < 128)).sum()
+    assert thickness == pytest.approx(1.5 / 96 * 600, abs=1)
+
+
+def test_a_pdf_has_the_width_asked_for_and_embeds_its_font():
+    pdf = figure_bytes(RED_LINE, "pdf", Paper(174))
+    width = float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", pdf)[1])
+    assert width == pytest.approx(174 / 25.4 * 72, abs=0.5)
+    assert b"/FontFile2" in pdf and b"/ToUnicode" in pdf and b"Inter" in pdf
+
+
+def test_group_colours_and_titles_can_be_changed():
+    paper = Paper(dpi=150, style=replace(Paper().style, title="My title", groups={"g": "#00ff00"}))
+    colours = {tuple(pixel) for pixel in pixels(figure_image(RED_LINE, paper)).reshape(-1, 3)}
+    assert (0, 255, 0) in colours and (255, 0, 0) not in colours
+    assert "Mytitle" in words_in(RED_LINE, paper)
+
+
+def test_a_failed_write_is_reported(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="Could not save"):
+        save_figure(RED_LINE, tmp_path / "file" / "a.pdf")
+
+
+@given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e9), st.floats(0, 8), st.booleans())
+def test_ticks_lie_in_range_and_differ(start, width, most, log):
+    axis = Axis(log=log)
+    axis.place([abs(start) + 1, abs(start) + 1 + width] if log else [start, start + width])
+    low, high = axis.span()
+    places, labels = zip(*axis.marks(low, high, most), strict=True)
+    assert len(set(labels)) == len(labels) >= 2
+    assert low - 1e-9 <= min(places) and max(places) <= high + 1e-9
+
+
+def test_points_are_picked_by_click_and_by_dragging(qtbot):
+    plots = []
+
+    def draw(canvas):
+        plots.append(canvas.plot("x", Axis(log=True)))
+        plots[0].scatter([0, 1, 2, 3], [1, 10, 100, 0], "red", ids=np.array([5, 6, 7, 8]))
+
+    canvas = Canvas()
+    qtbot.addWidget(canvas)
+    canvas.selects = True
+    canvas.show_figure(figure_of(draw), Style())
+    canvas.resize(400, 300)
+    canvas.show()
+    picked, left = [], Qt.MouseButton.LeftButton
+    canvas.picked.connect(picked.append)
+
+    def at(x, y):
+        return plots[0].box.mapViewToScene(QPointF(x, y)).toPoint()
+
+    QTest.mouseClick(canvas.viewport(), left, pos=at(1, 1))
+    QTest.mousePress(canvas.viewport(), left, pos=at(0.5, 0.5))
+    QTest.mouseRelease(canvas.viewport(), left, pos=at(3, 2.05))
+    assert picked == [[6], [6, 7]]
