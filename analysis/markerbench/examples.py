@@ -116,7 +116,7 @@ def coffee_spectra() -> Dataset:
         name="Coffee spectra",
         values=spectra.to_numpy(),
         sample_names=tuple(f"Coffee {row + 1}" for row in range(len(spectra))),
-        feature_names=tuple(spectra.columns),
+        feature_names=tuple(f"Point {name}" for name in spectra.columns),
         sample_annotations={"Origin": tuple(labels["labels"])},
         roles=Roles(group="Origin"),
         axis=spectra.columns.to_numpy(dtype=float),

@@ -146,7 +146,7 @@ class _OutOfBag:
 
     def error_by_trees(self) -> Vector:
         counts = self.ballots().cumsum(axis=0, dtype=np.int16)
-        judged = counts.any(axis=2)
+        judged = counts.sum(axis=2) > 0
         wrong = judged & (counts.argmax(axis=2) != self.training.labels)
         error: Vector = wrong.sum(axis=1) / np.where(judged.any(axis=1), judged.sum(axis=1), np.nan)
         return error

@@ -39,9 +39,11 @@ def _invert(columns: Matrix, order: Indices, ranks: Integers, ordered: Matrix) -
             ordered[feature, rank] = columns[feature, sample]
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_bits(_: Any, word: Any) -> Any:
+def _population_count(_: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+_count_bits: Any = intrinsic(_population_count)
 
 
 @kernel

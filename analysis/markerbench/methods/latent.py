@@ -68,7 +68,7 @@ def latent_paths(space: Space, targets: Matrix, fitting: Mask, components: int) 
 
 
 def _strongest_target(space: Space, residuals: Matrix) -> tuple[Matrix, Matrix]:
-    """The mix of targets that covaries most with the table, and its product with the Gram matrix."""
+    """The mix of targets that covaries most with the table, and that times the Gram matrix."""
     problems, samples, n_targets = residuals.shape
     by_target = residuals.transpose(0, 2, 1)
     products = space.times_gram(by_target.reshape(-1, samples))

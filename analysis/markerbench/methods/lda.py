@@ -46,7 +46,7 @@ def _fisher(training: TrainingSet, fitting: Mask, scatter: str) -> Matrix:
     gram, strata, contrasts = space.gram[fitting][:, fitting], strata[fitting], contrasts[fitting]
 
     def centre(matrix: Matrix) -> Matrix:
-        return matrix - strata @ (strata.T @ matrix)
+        return np.asarray(matrix - strata @ (strata.T @ matrix))
 
     # Centring leaves one known null vector for each stratum; filling those in permits Cholesky.
     typical = np.full(size, space.total_squares / space.n_samples)

@@ -95,7 +95,8 @@ def _unit_weights(space: Space, paths: LatentPaths, components: int) -> Matrix:
 def _vip(space: Space, paths: LatentPaths, components: int) -> Vector:
     explained = (paths.target_loadings[-1, :components] ** 2).sum(axis=1)
     shares = explained / (explained.sum() or 1)
-    return np.sqrt(space.n_features * shares @ _unit_weights(space, paths, components) ** 2)
+    vip: Vector = np.sqrt(space.n_features * shares @ _unit_weights(space, paths, components) ** 2)
+    return vip
 
 
 def _details(

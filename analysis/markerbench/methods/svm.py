@@ -57,7 +57,7 @@ class _Machines:
 
     def directions(self, centred: Matrix) -> Matrix:
         """Targets x features."""
-        return (self.alphas * self.signs) @ centred
+        return np.asarray((self.alphas * self.signs) @ centred)
 
 
 def _prefers_gram(samples: int, features: int) -> bool:
@@ -128,7 +128,7 @@ def _eliminate(machines: _Machines, cost: float, step: float) -> Vector:
         machines.solve(table if gram is None else gram, gram is not None, cost, _RANKING_TOLERANCE)
     survival = np.empty(space.n_features)
     survival[np.concatenate(dropped)] = np.arange(1, space.n_features + 1)
-    return 100 * survival / space.n_features
+    return np.asarray(100 * survival / space.n_features)
 
 
 SVM = Method(

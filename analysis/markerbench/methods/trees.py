@@ -56,10 +56,8 @@ class ForestModel:
     ) -> tuple[Vector, Vector]:
         """The mean and SD, over trees, of the out-of-bag error added by shuffling each feature."""
         sums, squares = np.zeros((2, self.n_features))
-        _add_losses(
-            *(self.roots, self.features, self.thresholds, self.children),
-            *(self._fit(values), labels, weights, out_of_bag, seeds, sums, squares),
-        )
+        trees = self.roots, self.features, self.thresholds, self.children
+        _add_losses(*trees, self._fit(values), labels, weights, out_of_bag, seeds, sums, squares)
         mean = sums / len(self.roots)
         return mean, np.sqrt(np.maximum(squares / len(self.roots) - mean**2, 0))
 

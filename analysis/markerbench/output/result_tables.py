@@ -188,7 +188,7 @@ def permutation_table(results: Results) -> Table:
                 "r2",
                 (s.r2[0] for s in scores),
                 "R²",
-                "The share of the labels' spread that the model fits. Flexible models fit shuffled labels too.",
+                "The share of the labels' spread that it fits. Flexible models fit shuffles too.",
             ),
             _numbers(
                 "q2",
@@ -206,7 +206,7 @@ def permutation_table(results: Results) -> Table:
                 "all_shuffles_lower",
                 [met[0] for met in criteria],
                 "All shuffles lower",
-                "Whether every shuffled R² and Q² is below the true one. R² alone condemns nothing.",
+                "Whether all shuffled R² and Q² are below the true ones. R² alone proves nothing.",
             ),
             Column("q2_intercept_negative", [met[1] for met in criteria], "Q² intercept below 0"),
         ),

@@ -44,7 +44,7 @@ class Performance:
 
     @property
     def predicted(self) -> Indices:
-        return np.argmax(self.scores, axis=1)
+        return np.asarray(self.scores.argmax(axis=1))
 
 
 @dataclass(frozen=True)

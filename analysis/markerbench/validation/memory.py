@@ -30,8 +30,9 @@ class Memory:
         compute: Callable[[Mapping[str, Contestant]], Mapping[str, T]],
     ) -> dict[str, T]:
         """`compute` is given only the contestants whose result at this stage is not yet known."""
-        kept = {key: self._kept.get((stage, key), (None, None)) for key in contestants}
-        missing = {key: each for key, each in contestants.items() if kept[key][0] != each}
-        for key, result in (compute(missing) if missing else {}).items():
-            kept[key] = self._kept[stage, key] = contestants[key], result
-        return {key: result for key, (_, result) in kept.items()}
+        known = {key: self._kept[stage, key] for key in contestants if (stage, key) in self._kept}
+        results = {key: result for key, (by, result) in known.items() if by == contestants[key]}
+        if missing := {key: each for key, each in contestants.items() if key not in results}:
+            results |= compute(missing)
+        self._kept |= {(stage, key): (contestants[key], results[key]) for key in missing}
+        return {key: results[key] for key in contestants}

@@ -74,7 +74,7 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class AucParts:
-    """An AUC with the pieces that its variance comes from. Those of two methods can be subtracted."""
+    """An AUC and the pieces that its variance comes from, which subtract between methods."""
 
     value: float
     by_split: Vector  # one value, unless the mode is "averaged"

@@ -41,7 +41,7 @@ class PermutationTest:
         return float(values[0] - (values[0] - values[1:].mean()) / run) if run > 1e-9 else np.nan
 
     def criteria(self, key: str) -> tuple[bool, bool]:
-        """Chen's two: every shuffled R2 and Q2 is below the true one; Q2's intercept is negative."""
+        """Chen's two: all shuffled R2 and Q2 are below the true ones; Q2's intercept is below 0."""
         r2, q2 = self.methods[key].r2, self.methods[key].q2
         return bool((r2[1:] < r2[0]).all() and (q2[1:] < q2[0]).all()), self.intercept(q2) < 0
 

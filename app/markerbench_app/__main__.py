@@ -1,0 +1,3 @@
+from markerbench_app.main import main
+
+raise SystemExit(main())
