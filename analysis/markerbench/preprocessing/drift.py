@@ -13,7 +13,7 @@ from markerbench.preprocessing.columns import column_means, column_medians, run_
 from markerbench.preprocessing.resolving import included_rows
 
 SPANS = (np.inf, 1.0, 0.5, 0.25)  # shares of a batch's run; the first is a straight line
-FEWEST_FOR_A_CURVE = 4
+FEWEST_FOR_A_CURVE = 5  # QCs of a batch that hold the feature
 _QC_FOLDS = 5
 
 
@@ -57,6 +57,16 @@ def run_of(dataset: Dataset, design: Design, options: Preprocessing) -> Run:
 def qc_levels(values: Matrix, run: Run) -> Vector:
     """The level to which each feature is brought: its median in the QCs."""
     return column_medians(values[run.qcs])
+
+
+def beyond_reach(values: Matrix, run: Run, rows: Mask) -> Mask:
+    """The features that some of `rows` hold, but no QC of their batch."""
+    present = ~np.isnan(values)
+    unreached = np.zeros(values.shape[1], dtype=bool)
+    for batch in np.unique(run.batches[rows]):
+        inside = run.batches == batch
+        unreached |= present[inside & rows].any(axis=0) & ~present[inside & run.qcs].any(axis=0)
+    return unreached
 
 
 def without_drift(values: Matrix, run: Run, levels: Vector) -> Matrix:

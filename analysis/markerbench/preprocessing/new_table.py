@@ -37,7 +37,9 @@ def prepare_new(pipeline: Pipeline, dataset: Dataset, design: Design, columns: I
     matched = replace(
         dataset,
         values=np.where(columns >= 0, dataset.values.take(columns, axis=1), np.nan),
-        feature_names=("",) * len(columns),
+        feature_names=tuple(
+            dataset.feature_names[column] if column >= 0 else "" for column in columns
+        ),
         feature_annotations={},
     )
     values, _ = corrected_values(matched, design, options, decisions.window, decisions.qc_levels)

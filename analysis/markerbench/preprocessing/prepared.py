@@ -10,7 +10,7 @@ from markerbench.design import Design
 from markerbench.notices import InputError, Notice, counted, listed
 from markerbench.preprocessing.choices import Preprocessing
 from markerbench.preprocessing.columns import annotation_numbers, relative_deviations
-from markerbench.preprocessing.drift import qc_levels, run_of, without_drift
+from markerbench.preprocessing.drift import beyond_reach, qc_levels, run_of, without_drift
 from markerbench.preprocessing.resolving import included_rows, resolve
 from markerbench.preprocessing.spectra import cropped_columns, reshape_spectra
 
@@ -135,8 +135,10 @@ def assemble(
     values: Matrix,
     notices: tuple[Notice, ...],
 ) -> Prepared:
-    """Add what the fitted steps need to know about each row."""
+    """Add what the fitted steps need to know about each row, and say what was missing."""
     options = decisions.options
+    if options.qc_correction != "none":
+        notices += _check_reach(dataset, design, decisions, values)
     divisors = None
     if decisions.standard is not None:
         divisors = unlogged(values[:, decisions.standard], options)
@@ -167,6 +169,21 @@ def _standard_column(dataset: Dataset, options: Preprocessing) -> int | None:
     return dataset.feature_names.index(name)
 
 
+def _check_reach(
+    dataset: Dataset, design: Design, decisions: Decisions, values: Matrix
+) -> tuple[Notice, ...]:
+    run = run_of(dataset, design, decisions.options)
+    unreached = beyond_reach(values, run, included_rows(dataset, design, "study"))
+    columns = decisions.candidates[unreached[decisions.candidates]]
+    if len(columns) == 0:
+        return ()
+    message = (
+        "Not corrected in some batch, because none of its QCs has a value: "
+        f"{_features(dataset, columns)}."
+    )
+    return (Notice("uncorrected", "warning", message, "Treat these features with caution."),)
+
+
 def _check_divisors(
     dataset: Dataset, design: Design, divisors: Vector, name: str | None
 ) -> tuple[Notice, ...]:
@@ -189,6 +206,9 @@ def _check_divisors(
 def _left_out(dataset: Dataset, code: str, columns: Indices, cause: str) -> tuple[Notice, ...]:
     if len(columns) == 0:
         return ()
+    return (Notice(code, "info", f"Left out for {cause}: {_features(dataset, columns)}."),)
+
+
+def _features(dataset: Dataset, columns: Indices) -> str:
     names = listed((dataset.feature_names[column] for column in columns), most=4)
-    message = f"Left out for {cause}: {counted(len(columns), 'feature')} ({names})."
-    return (Notice(code, "info", message),)
+    return f"{counted(len(columns), 'feature')} ({names})"

@@ -14,7 +14,7 @@ from markerbench.preprocessing.columns import column_means
 MOST_STRAY_NEGATIVES = 0.05
 LARGEST_LOG = 64.0  # log2 of 1.8e19
 TABLE_SKEWNESS = 1.5
-FEATURE_SKEWNESS = 0.75
+FEATURE_SKEWNESS = 0.5
 FEWEST_QCS = 3
 _CELLS_JUDGED = 500_000
 _KIND_NOTICES = {
@@ -34,7 +34,8 @@ def resolve(
     """The options as they will run on this table, and what to tell the user about them."""
     notices = []
     kind = options.table_kind
-    if kind == "auto":
+    automatic = kind == "auto"
+    if automatic:
         study = included_rows(dataset, design, "study")
         kind = "spectra" if dataset.axis is not None else _kind_of(dataset.values, study)
         remedy = "If that is wrong, change “Kind of table” under Preprocessing."
@@ -44,9 +45,11 @@ def resolve(
     for key, need in _unmet_needs(dataset, design, options):
         if getattr(options, key) != getattr(defaults, key):
             options = options.changed(**{key: getattr(defaults, key)})
-            label = Preprocessing.parameters()[key].label
-            message = f"Your choice for “{label}” was not used. It needs {need}."
-            notices.append(Notice("step-skipped", "warning", message))
+            parameter = Preprocessing.parameters()[key]
+            # Whoever chose the kind of table has put the settings of other kinds aside.
+            if automatic or parameter.only_if in (None, ("table_kind", kind)):
+                message = f"Your choice for “{parameter.label}” was not used. It needs {need}."
+                notices.append(Notice("step-skipped", "warning", message))
     raw = kind == "intensities"
     if options.imputation == "auto":
         options = options.changed(imputation="minimum" if raw else "median")

@@ -5,18 +5,20 @@ from typing import Literal
 
 from markerbench.dataset import Dataset
 from markerbench.design import Design
+from markerbench.reading.headings import words
 
 Meaning = Literal["batch", "order", "trait", "subject", "identifier", "other"]
 
 _SUBJECT = (
     "subject|subj|patient|participant|individual|volunteer|donor|person|animal|mouse|rat|culture"
 )
-# Matched in turn against the heading's words, in lower case with one space between them.
+# Matched in turn against the heading's `words`. Broader than the roles that a reader
+# suggests, since a match here only has a column checked.
 _PATTERNS: dict[Meaning, str] = {
     "order": r".*\b(run|inj|injection|acquisition|acq|analysis|measurement) ?"
     r"(order|sequence|seq|index|position|time)\b.*"
     r"|(row |sample )?order|sequence|(injection|run)( no| number)?",
-    "batch": r".*\b(batch(id|no)?|plate(?! (position|well|row|column))|operator|instrument)\b.*"
+    "batch": r".*\b(batch\w*|plate(?! (position|well|row|column))|operator|instrument)\b.*"
     r"|(run|analysis|acquisition|extraction|measurement|injection) ?(day|date)"
     r"|(study |collection |recruitment )?(site|centre|center|hospital)",
     "trait": r".*\b(age|sex|gender|bmi|weight|height)\b.*",
@@ -34,5 +36,5 @@ def meaning_of(heading: str, dataset: Dataset, design: Design) -> Meaning:
             return "order"
         if heading == roles.subject:
             return "subject"
-    words = " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower()))
-    return next((key for key, shape in _PATTERNS.items() if re.fullmatch(shape, words)), "other")
+    plain = words(heading)
+    return next((key for key, shape in _PATTERNS.items() if re.fullmatch(shape, plain)), "other")

@@ -8,6 +8,7 @@ LEAST_Z = 3.7
 MOST_NEARER_STRANGERS = 0.3  # half of all strangers are nearer than a row picked at random
 GAP = 0.7  # a cluster's width over the distance to the next row
 FEWEST_FEATURES = 8  # with fewer, rows coincide by chance
+_MATE_SHAPE = 0.4  # of a beta distribution with mean 0.29
 _MOST_FEATURES = 2000
 _MOST_PROBES = 400
 _LARGEST_CLUSTER = 6
@@ -31,7 +32,7 @@ class Likeness:
         self._correlations = profiles[self._probes] @ profiles.T
 
     def support(self, subjects: Indices) -> float:
-        """The z-score for a subject's rows being more alike than strangers; 0 if unconvincing.
+        """The log likelihood ratio for a subject's rows being alike; 0 if unconvincing.
 
         A row's mate is ranked among the strangers of the mate's own group and batch, so that
         neither can pass for a subject.
@@ -54,7 +55,11 @@ class Likeness:
         shares = nearer / counts
         # Among strangers, a mate's rank is uniform on 0 ... count.
         z = (0.5 - shares).sum() / np.sqrt(((counts + 2) / (12 * counts)).sum())
-        return float(z) if z >= LEAST_Z and shares.mean() <= MOST_NEARER_STRANGERS else 0.0
+        if z < LEAST_Z or shares.mean() > MOST_NEARER_STRANGERS:
+            return 0.0
+        # Against a density that favours the nearest: true mates add to it, and strangers take away.
+        places = (nearer + 0.5) / (counts + 1)
+        return float(np.log(_MATE_SHAPE * places ** (_MATE_SHAPE - 1)).sum())
 
 
 def near_identical(profiles: Matrix, strata: Indices) -> Indices:

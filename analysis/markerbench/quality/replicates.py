@@ -13,12 +13,12 @@ from markerbench.design import Cohort, group_membership, numbered
 from markerbench.notices import Notice, SubjectFix, counted, listed
 from markerbench.quality.covariates import Covariate
 from markerbench.quality.likeness import Likeness, near_identical
+from markerbench.reading.labels import name_parts
 
 # Fewer or larger sets of rows are more likely sites, diets or the like, unless a heading says not.
 _FEWEST_SUBJECTS = 4
 _MOST_ROWS_A_SUBJECT = 16
 _MOST_NAME_PARTS = 10
-_NAME_PARTS = (re.compile(r"[^\W_]+"), re.compile(r"[^\W\d_]+|\d+"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,9 +104,10 @@ def _column_guesses(dataset: Dataset, columns: list[Covariate]) -> Iterator[_Gue
 def _name_guesses(names: Sequence[str]) -> Iterator[_Guess]:
     """The whole name; then its start, its end, one part of it, and all but one part."""
     yield _Guess(names, "their names")
-    for pattern in _NAME_PARTS:
-        split = [pattern.findall(name) for name in names]
-        for at in range(min(max(map(len, split)), _MOST_NAME_PARTS)):
+    for split_digits in (False, True):
+        columns = name_parts(names, split_digits)
+        split = [list(filter(None, parts)) for parts in zip(*columns, strict=True)]
+        for at in range(min(len(columns), _MOST_NAME_PARTS)):
             for kept in (
                 (parts[: at + 1] for parts in split),
                 (parts[: -at - 1] for parts in split),
