@@ -134,7 +134,7 @@ def measure(
                 for found in (evidence.strong, evidence.strong | evidence.supported)
             ]
         )
-    return np.mean(outcomes, axis=0)
+    return np.asarray(np.mean(outcomes, axis=0))
 
 
 def main() -> None:
@@ -146,7 +146,8 @@ def main() -> None:
     studies = [study_values(folder / name) for name in STUDIES]
     wide = [each for each in [*studies, study_values(folder / WIDE_STUDY)] if each.shape[1] > 2000]
     print(
-        "| Scenario | Recall: plain test | graded | ratio | False: plain test | graded | Empty with no signal: plain test | graded |"
+        "| Scenario | Recall: plain test | graded | ratio | False: plain test | graded | Empty "
+        "with no signal: plain test | graded |"
     )
     print("|---" * 8 + "|")
     for number, scenario in enumerate(SCENARIOS):

@@ -110,7 +110,7 @@ def test_with_three_groups_effects_are_of_the_group_that_differs_most():
 
 
 def test_the_summary_says_when_there_is_no_signal(dataset, found):
-    assert found.summary.startswith("2 of 29 features differ between control and case (2 strong)")
+    assert found.summary.startswith("2 of 29 features differ between “control” and “case”")
     noise = dataset_of(dataset.values[:, 5:], LABELS)
     assert biomarkers_of(noise).summary.startswith("No feature differs")
 

@@ -124,7 +124,7 @@ def contrast_groups(observed: Observations, pooled: bool = False) -> Contrast:
 
 
 def _inverse(design: Matrix) -> Matrix:
-    return np.linalg.pinv(design, rtol=_NEGLIGIBLE)
+    return np.asarray(np.linalg.pinv(design, rtol=_NEGLIGIBLE), dtype=np.float64)
 
 
 def _blocks(observed: Observations, design: Matrix, pooled: bool) -> list[_Block]:

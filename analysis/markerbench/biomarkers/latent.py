@@ -112,7 +112,7 @@ def _robust_fit(loadings: Matrix, differences: Vector, variance: float) -> Vecto
         shift = np.linalg.lstsq(weighted @ loadings.T, weighted @ differences)[0]
         errors = np.abs(differences - shift @ loadings) + 1e-12
         # Markers inflate the MAD, so it is capped at the spread that noise alone would have.
-        errors /= min(np.median(errors) / _NORMAL_MAD, np.sqrt(variance + shift @ shift))
+        errors /= np.minimum(np.median(errors) / _NORMAL_MAD, np.sqrt(variance + shift @ shift))
         huber = step < 5
         weights = np.minimum(1, 1.345 / errors) if huber else np.maximum(0, 1 - errors**2 / 16) ** 2
     return np.asarray(shift, dtype=np.float64)

@@ -220,7 +220,7 @@ def _summary(
     dataset: Dataset, groups: tuple[str, ...], order: Indices, grades: tuple[Grade, ...]
 ) -> str:
     graded = [dataset.feature_names[feature] for feature in order if grades[feature]]
-    between = f"between {listed(groups)}"
+    between = "between " + listed(f"“{group}”" for group in groups)
     if not graded:
         return (
             f"No feature differs {between} by more than chance would explain. Some feature "

@@ -83,16 +83,12 @@ def load_archive(root: type[Root], path: Path, kind: FileKind) -> Root:
             f"Could not open {path}: {error.strerror or error}. Check the file and its place."
         ) from error
     except _DAMAGE as error:
-        raise damaged(path, kind) from error
+        raise InputError(
+            f"{path.name} is not a Markerbench {kind.name} file, or it is damaged. "
+            f"Use another copy, or save the {kind.name} again."
+        ) from error
     raise InputError(
         f"{path.name} was saved by a newer release of Markerbench. Update Markerbench to open it."
-    )
-
-
-def damaged(path: Path, kind: FileKind) -> InputError:
-    return InputError(
-        f"{path.name} is not a Markerbench {kind.name} file, or it is damaged. "
-        f"Use another copy, or save the {kind.name} again."
     )
 
 
@@ -191,7 +187,7 @@ def _array_type(annotation: Any) -> Any:
     return arguments[0] if origin is NDArray else None  # numpy 2.5 declares it with `type`
 
 
-def _family(cls: type) -> Iterator[type]:
+def _family(cls: type[object]) -> Iterator[type]:
     yield cls
     for subclass in cls.__subclasses__():
         yield from _family(subclass)

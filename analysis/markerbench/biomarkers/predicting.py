@@ -1,0 +1,201 @@
+"""Applying a locked model to a new table."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from markerbench.arrays import Indices, Mask, Vector
+from markerbench.biomarkers.locked import LockedModel
+from markerbench.biomarkers.panel import Assessment, assess, performance_phrase
+from markerbench.dataset import Dataset
+from markerbench.design import Design, select_cohort
+from markerbench.notices import InputError, Notice, counted, listed
+from markerbench.preprocessing import prepare_new
+from markerbench.validation.metrics import HeldOut
+from markerbench.validation.splits import Split
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Every array has one entry for each of `rows`."""
+
+    groups: tuple[str, str]
+    prevalence: float  # the share of cases that the probabilities assume
+    rows: Indices  # the data set's study samples that have any value
+    probabilities: Vector
+    calls: Indices  # into `groups`
+    distances: Vector  # from the training samples; above 1 is unlike them
+    cautions: tuple[str, ...]  # empty for a sample that gives no cause for one
+    assessment: Assessment | None  # where the table says which group samples are in
+    summary: str
+    notices: tuple[Notice, ...]
+
+
+def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None) -> Predictions:
+    """Without a design, the training table's column names are tried, then the file's own roles."""
+    design = design or _like_training(locked, dataset)
+    columns, notices = match_features(locked, dataset)
+    prepared = prepare_new(locked.pipeline, dataset, design, columns)
+    rows = np.flatnonzero(
+        dataset.is_kind("study") & design.included(dataset) & ~np.isnan(dataset.values).all(axis=1)
+    )
+    if len(rows) == 0:
+        raise InputError(f"{dataset.name} has no study sample with values to predict from.")
+    values = locked.pipeline.apply(prepared, rows)[:, locked.columns]
+    # Row by row, since BLAS rounds a batch differently and a sample must not depend on its company.
+    scores = np.array([locked.model.scores(row[None].copy())[0, 1] for row in values])
+    distances = locked.familiarity.distances(values)
+    gaps = np.isnan(prepared.values[np.ix_(rows, locked.features)])
+    divisors = np.ones(len(rows)) if prepared.divisors is None else prepared.divisors[rows]
+    cautions = tuple(map(_caution, [locked] * len(rows), values, distances, gaps, divisors))
+    if strangers := [dataset.sample_names[row] for row in rows[distances > 1]]:
+        message = (
+            f"Unlike the training samples: {counted(len(strangers), 'sample')} "
+            f"({listed(strangers)})."
+        )
+        remedy = (
+            "Their predictions may be wrong. Check the units, the preparation and the instrument."
+        )
+        notices.append(Notice("unfamiliar-samples", "warning", message, remedy))
+    if locked.source.sha256 and dataset.source.sha256 == locked.source.sha256:
+        message = "The model was trained on this very file, so its performance here is flattered."
+        notices.append(Notice("training-table", "warning", message, "Test it on new samples."))
+    if locked.source.simulated:
+        notices.append(
+            Notice("simulated-model", "warning", "The model was trained on simulated data.")
+        )
+    calls = locked.decision.calls(scores)
+    summary = f"Called “{locked.groups[1]}”: {calls.sum():,} of {counted(len(rows), 'sample')}."
+    assessment = None
+    try:
+        cohort = select_cohort(dataset, design.changed(groups=locked.groups))
+    except InputError as error:
+        if design.group is not None:
+            message = f"Performance was not measured against “{design.group}”. {error}"
+            notices.append(Notice("no-performance", "info", message))
+    else:
+        everyone = Split(np.arange(0), np.arange(len(cohort.rows)))
+        known = np.searchsorted(rows, cohort.rows)
+        assessment = assess(
+            HeldOut.of([everyone], cohort),
+            scores[known],
+            locked.decision.probabilities(scores[known]),
+            calls[known],
+            locked.prevalence,
+        )
+        summary += f" In the {len(known):,} whose group is known: {performance_phrase(assessment)}."
+    return Predictions(
+        locked.groups,
+        locked.prevalence,
+        rows,
+        locked.decision.probabilities(scores),
+        calls,
+        distances,
+        cautions,
+        assessment,
+        summary,
+        (*prepared.notices, *notices),
+    )
+
+
+def match_features(locked: LockedModel, dataset: Dataset) -> tuple[Indices, list[Notice]]:
+    """For each feature of the training table, its column in `dataset`; -1 if not needed."""
+    needed = locked.pipeline.needs(locked.features)
+    trained, offered = _positions(locked.feature_names), _positions(dataset.feature_names)
+    labels = [
+        (cells, dataset.feature_annotations[heading])
+        for heading, cells in locked.feature_annotations.items()
+        if heading in dataset.feature_annotations
+    ]
+    columns, guessed = np.full(len(locked.feature_names), -1), []
+    for name in dict.fromkeys(locked.feature_names[feature] for feature in needed):
+        namesakes, candidates = trained[name], offered[name]
+        if len(namesakes) == len(candidates) == 1:
+            columns[namesakes] = candidates
+            continue
+        pairs = _alike(namesakes, candidates, labels)
+        if pairs and len(pairs) == len(set(dict(pairs).values())):
+            columns[list(dict(pairs))] = list(dict(pairs).values())
+        elif not pairs and len(namesakes) == len(candidates):
+            columns[namesakes] = candidates
+            guessed.append(name)
+        elif candidates:
+            raise InputError(
+                f"{dataset.name} has {counted(len(candidates), 'feature')} called “{name}” and the "
+                f"training table had {len(namesakes):,}, and the annotations do not settle "
+                "which is which. Export the table with the same features."
+            )
+    if len(absent := needed[columns[needed] < 0]):
+        raise _missing(locked, dataset, absent)
+    message = (
+        f"Several features share a name ({listed(guessed)}), and no annotation tells them apart. "
+        "They were taken to be in the same order as in the training table."
+    )
+    return columns, [Notice("matched-by-order", "warning", message)] * bool(guessed)
+
+
+def _positions(keys: Iterable[Hashable]) -> defaultdict[Hashable, list[int]]:
+    positions = defaultdict(list)
+    for position, key in enumerate(keys):
+        positions[key].append(position)
+    return positions
+
+
+def _alike(
+    namesakes: list[int],
+    candidates: list[int],
+    labels: list[tuple[tuple[str, ...], tuple[str, ...]]],
+) -> set[tuple[int, int]]:
+    """Pair features of one name by annotations, such as m/z. Those may disagree."""
+    pairs: set[tuple[int, int]] = set()
+    for old_cells, new_cells in labels:
+        old = {old_cells[each]: each for each in namesakes}
+        new = {new_cells[each]: each for each in candidates}
+        if (len(old), len(new)) == (len(namesakes), len(candidates)):
+            pairs |= {(old[cell], new[cell]) for cell in old if cell in new}
+    return pairs
+
+
+def _missing(locked: LockedModel, dataset: Dataset, absent: Indices) -> InputError:
+    in_panel = np.isin(absent, locked.features)
+    lacks = [
+        f"{counted(len(features), 'feature')} {role} "
+        f"({listed((f'“{locked.feature_names[each]}”' for each in features), most=20)})"
+        for features, role in (
+            (absent[in_panel], "of the panel"),
+            (absent[~in_panel], "that the model’s normalisation or other preprocessing needs"),
+        )
+        if len(features)
+    ]
+    return InputError(
+        f"{dataset.name} lacks {' and '.join(lacks)}. Export the table with these features, "
+        f"named exactly as in {locked.trained_on}."
+    )
+
+
+def _like_training(locked: LockedModel, dataset: Dataset) -> Design:
+    group, subject, batch, order = (
+        old if old in dataset.sample_annotations else new
+        for old, new in zip(astuple(locked.roles), astuple(dataset.roles), strict=True)
+    )
+    return Design(group=group, subject=subject, batch=batch, order=order)
+
+
+def _caution(
+    locked: LockedModel, values: Vector, distance: float, gaps: Mask, divisor: float
+) -> str:
+    cautions = [] if divisor > 0 else ["Not normalised: it has no number to divide by."]
+    if distance > 1:
+        deviations = values / locked.familiarity.spreads
+        worst = int(np.abs(deviations).argmax())
+        cautions.append(
+            f"Unlike the training samples: {locked.names[worst]} is {abs(deviations[worst]):.1f} "
+            f"SD {'above' if deviations[worst] > 0 else 'below'} their mean."
+        )
+    if gaps.any():
+        cautions.append(
+            f"Filled in: {listed(locked.names[each] for each in np.flatnonzero(gaps))}."
+        )
+    return " ".join(cautions)
