@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.impute import SimpleImputer
+from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from markerbench.design import Design, Exclusion
@@ -149,17 +149,19 @@ def test_logs_with_a_named_base_are_treated_as_their_intensities_would_be():
     )
 
 
-def test_nearest_neighbours_match_brute_force():
-    values = with_gaps(intensities(gaps=0.1))
+@pytest.mark.parametrize("gaps", [0.1, 0.7])
+def test_nearest_neighbours_match_scikit_learn_on_standardised_logs(gaps):
+    values = with_gaps(intensities(300, 40, gaps))
+    values[-1] = np.nan
     logs = np.log(values)
-    scores = (logs - np.nanmean(logs[TRAIN], axis=0)) / np.nanstd(logs[TRAIN], axis=0, ddof=1)
-    expected = values.copy()
-    for row, column in np.argwhere(np.isnan(values)):
-        donors = TRAIN[~np.isnan(values[TRAIN, column])]
-        distances = np.nanmean(np.square(scores[donors] - scores[row]), axis=1)
-        expected[row, column] = np.exp(logs[donors[np.argsort(distances)[:3]], column].mean())
-    result = processed(table(values), "imputed", train=TRAIN, imputation="knn", neighbours=3)
-    assert_allclose(result, expected)
+    scaler = StandardScaler().fit(logs[:100])
+    scaler.scale_ = np.nanstd(logs[:100], axis=0, ddof=1)
+    scores = scaler.transform(logs)
+    expected = scaler.inverse_transform(
+        KNNImputer(n_neighbors=3).fit(scores[:100]).transform(scores)
+    )
+    result = processed(table(values), "imputed", train=range(100), imputation="knn", neighbours=3)
+    assert_allclose(result, np.exp(expected))
 
 
 def test_the_generalised_log_and_square_root_take_signed_values():

@@ -72,6 +72,10 @@ def test_age_sex_and_other_columns():
     ]
 
 
+def test_a_column_with_levels_of_its_own_in_each_group_is_a_confounder():
+    assert saying("completely confounded", study(Freezer="AB" * 10 + "CD" * 10))
+
+
 def test_the_tests_match_scipy():
     rng = np.random.default_rng(0)
     age, diet = rng.integers(30, 50, 45), rng.choice(list("abc"), 45)
@@ -96,6 +100,7 @@ def test_a_subject_counts_once():
     [
         ["no"] * 20 + ["yes"] * 20,
         HALVES * 10,
+        ["G0 male", "G0 female"] * 10 + ["G1 male", "G1 female"] * 10,
         ["healthy"] * 20 + ["stage I", "stage II"] * 10,
         [""] * 20 + [f"{size / 7:.2f}" for size in range(20)],
         range(1, 41),

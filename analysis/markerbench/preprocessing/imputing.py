@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from markerbench.arrays import Matrix, Vector
+from markerbench.arrays import Mask, Matrix, Vector
+from markerbench.kernels import kernel
 from markerbench.preprocessing.choices import Preprocessing
 from markerbench.preprocessing.columns import column_deviations, column_means, column_medians
+
+_BLOCK = 256  # rows compared with the donors at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,18 +31,52 @@ class Neighbours:
     spreads: Vector
 
     def apply(self, values: Matrix, options: Preprocessing) -> None:
-        from sklearn.impute import KNNImputer
+        raw = options.table_kind == "intensities"
+        held = (~np.isnan(self.donors)).astype(np.float64)
+        donors = np.nan_to_num(self.donors)
+        squares = np.square(donors)
+        incomplete = np.flatnonzero(np.isnan(values).any(axis=1))
+        for rows in np.array_split(incomplete, 1 + len(incomplete) // _BLOCK):
+            block = values[rows]
+            gaps = np.isnan(block)
+            scores = np.nan_to_num(
+                ((np.log(block) if raw else block) - self.centres) / self.spreads
+            )
+            # The mean squared difference, over the features that both rows hold.
+            sums = np.square(scores) @ held.T - 2 * scores @ donors.T + ~gaps @ squares.T
+            shared = ~gaps @ held.T
+            distances = np.divide(sums, shared, out=np.full(sums.shape, np.inf), where=shared > 0)
+            _average_nearest(scores, gaps, self.donors, distances, options.neighbours)
+            filled = (scores * self.spreads + self.centres)[gaps]
+            block[gaps] = np.exp(filled) if raw else filled
+            values[rows] = block
 
-        gaps = np.isnan(values)
-        if gaps.any():
-            raw = options.table_kind == "intensities"
-            standardised = ((np.log(values) if raw else values) - self.centres) / self.spreads
-            imputer = KNNImputer(n_neighbors=options.neighbours).fit(self.donors)
-            filled = imputer.transform(standardised) * self.spreads + self.centres
-            values[gaps] = np.exp(filled[gaps]) if raw else filled[gaps]
+
+@kernel
+def _average_nearest(
+    scores: Matrix, gaps: Mask, donors: Matrix, distances: Matrix, neighbours: int
+) -> None:
+    """Gaps start at zero, the training mean, and keep it if no donor can be compared.
+
+    scikit-learn's KNNImputer gives the same values, several times slower and with more memory.
+    """
+    for row in range(len(scores)):
+        columns = np.flatnonzero(gaps[row])
+        counts = np.zeros(len(columns))
+        while counts.min() < neighbours:
+            donor = distances[row].argmin()
+            if distances[row, donor] == np.inf:
+                break
+            distances[row, donor] = np.inf
+            for at, column in enumerate(columns):
+                if counts[at] < neighbours and not np.isnan(donors[donor, column]):
+                    counts[at] += 1
+                    scores[row, column] += (donors[donor, column] - scores[row, column]) / counts[
+                        at
+                    ]
 
 
-def fit_neighbours(values: Matrix, options: Preprocessing) -> Neighbours:
+def _fit_neighbours(values: Matrix, options: Preprocessing) -> Neighbours:
     if options.table_kind == "intensities":
         values = np.log(values)
     centres, spreads = column_means(values), column_deviations(values)
@@ -50,7 +87,7 @@ def fit_neighbours(values: Matrix, options: Preprocessing) -> Neighbours:
 def fit_imputer(values: Matrix, options: Preprocessing) -> Fills | Neighbours:
     """Every column must hold at least one value."""
     if options.imputation == "knn":
-        return fit_neighbours(values, options)
+        return _fit_neighbours(values, options)
     if options.imputation == "median":
         return Fills(column_medians(values))
     lowest = np.fmin.reduce(values, axis=0)

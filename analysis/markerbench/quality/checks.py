@@ -27,6 +27,8 @@ def check_study(
     replicates = None
     if design.subject is None:
         replicates = replicate_notice(dataset, cohort, columns, _profiles(cohort, prepared))
+    if replicates and replicates.fix:  # subjects lie within groups, and that is no fault
+        columns = [each for each in columns if each.name != replicates.fix.column]
     notices = (
         _label_in_disguise(dataset, cohort, prepared),
         *confounding_notices(columns, cohort),
@@ -87,7 +89,8 @@ def _label_in_disguise(dataset: Dataset, cohort: Cohort, prepared: Prepared) -> 
     chance = betainc((count - n_groups) / 2, (n_groups - 1) / 2, 1 - explained) * len(columns)
 
     def suspect(at: int) -> bool:
-        if (np.diff(values[:, at]) == 1).all():  # row numbers, in a table sorted by group
+        steps = np.diff(values[:, at])
+        if ((steps >= 1) & (steps <= np.diff(cohort.rows))).all():  # row numbers, sorted by group
             return True
         # A label with a few mismatches still has no more values than there are groups.
         coded = explained[at] > 0.7 and len(np.unique(values[:, at])) <= n_groups

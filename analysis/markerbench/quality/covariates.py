@@ -64,13 +64,21 @@ def usable(column: Covariate, cohort: Cohort) -> bool:
 
 
 def restates_group(column: Covariate, cohort: Cohort) -> bool:
-    """Whether the column renames or merges the groups or, being text, divides them further."""
+    """Whether the column renames or merges the groups, or spells them out in more detail."""
     known = column.known[cohort.rows]
     shared = group_membership(
         cohort.labels[known], column.codes[cohort.rows][known], len(cohort.groups)
     )
-    divides = column.numbers is None and (shared.sum(axis=1) <= 1).all()
-    return bool(divides or (shared.sum(axis=0) <= 1).all())
+    levels_by_group = shared.sum(axis=0)
+    if levels_by_group.max() <= 1:
+        return True
+    if column.numbers is not None or shared.sum(axis=1).max() > 1:
+        return False
+    # "Healthy, stage I, stage II" and "Control male, Case male" are details. Freezers are not.
+    return bool(levels_by_group.min() <= 1) or all(
+        cohort.groups[group].lower() in column.levels[level].lower()
+        for level, group in np.argwhere(shared)
+    )
 
 
 def covariate_dataset(dataset: Dataset, design: Design, cohort: Cohort) -> Dataset | None:

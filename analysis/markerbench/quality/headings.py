@@ -20,7 +20,7 @@ _PATTERNS: dict[Meaning, str] = {
     r"|(row |sample )?order|sequence|(injection|run)( no| number)?",
     "batch": r".*\b(batch\w*|plate(?! (position|well|row|column))|operator|instrument)\b.*"
     r"|(run|analysis|acquisition|extraction|measurement|injection) ?(day|date)"
-    r"|(study |collection |recruitment )?(site|centre|center|hospital)",
+    r"|(study |collection |recruitment )?(site|centre|center|hospital|clinic)( id| name| code)?",
     "trait": r".*\b(age|sex|gender|bmi|weight|height)\b.*",
     "subject": rf"(.* )?({_SUBJECT}) ?(id|no|nr|number|code|name)?",
     "identifier": r".*\b(id|idx|index|barcode|file|filename|row|rep|replicate|well|vial)\b.*"
