@@ -1,46 +1,63 @@
-"""Open a table as the user's software wrote it."""
+"""Open a table as the user's software wrote it.
 
-import hashlib
+`read_table` does it in one step. A dialog takes the steps apart: `open_table` or `paste_table`
+reads the cells once, `propose` guesses their layout, and `build` makes the data set.
+"""
+
 from collections.abc import Sequence
 from pathlib import Path
 
-from markerbench.dataset import Dataset, Roles, Source
+from markerbench.dataset import Dataset
+from markerbench.reading.assembly import build
+from markerbench.reading.files import SUFFIXES, TableFile, open_table, paste_table
+from markerbench.reading.grid import Grid, column_letters
+from markerbench.reading.labels import (
+    column_from_names,
+    merge_similar_labels,
+    name_parts,
+    similar_labels,
+)
+from markerbench.reading.layout import ROLE_LABELS, Axis, Layout, Reading, Role, Sheet
+from markerbench.reading.numbers import DecimalMark
+from markerbench.reading.proposal import propose
+from markerbench.reading.sheets import Match, join_sheet, match_names, read_sheet
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".tabular", ".mztab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_NO_FEATURE = "^(idx|age.*|bmi|batch|row_order|sample.*|class.*|gender|gas|(smoking|alcohol)_.*)$"
+__all__ = [
+    "ROLE_LABELS",
+    "SUFFIXES",
+    "Axis",
+    "DecimalMark",
+    "Grid",
+    "Layout",
+    "Match",
+    "Reading",
+    "Role",
+    "Sheet",
+    "TableFile",
+    "build",
+    "column_from_names",
+    "column_letters",
+    "join_sheet",
+    "match_names",
+    "merge_similar_labels",
+    "name_parts",
+    "open_table",
+    "paste_table",
+    "propose",
+    "read_sheet",
+    "read_table",
+    "similar_labels",
+]
 
 
-def read_table(path: Path, metadata: Sequence[Path] = ()) -> Dataset:
-    import pandas as pd
-
-    labels = {}
-    if path.suffix.startswith((".xls", ".ods")):
-        sheets = pd.read_excel(path, sheet_name=None, engine="calamine")
-        frame = sheets.get("Data", next(iter(sheets.values()))).drop(columns="Idx", errors="ignore")
-        if "Peak" in sheets:
-            labels = dict(zip(sheets["Peak"]["Name"], sheets["Peak"]["Label"], strict=True))
-    else:
-        frame = pd.read_csv(path, sep="\t" if b"\t" in path.read_bytes()[:999] else ",")
-    if frame.shape[1] > 2 and frame.select_dtypes("number").empty:
-        frame = frame.set_index(frame.columns[0]).T.reset_index()
-        for column in frame.columns[2:]:
-            frame[column] = pd.to_numeric(frame[column])
-    numeric = frame.iloc[:, 1:].select_dtypes("number").columns
-    features = list(labels) or list(numeric[~numeric.str.match(_NO_FEATURE, case=False)])
-    notes = frame.drop(columns=features).fillna("").astype(str)
-    annotations = {str(name): tuple(notes[name]) for name in notes}
-    groups = [name for name, cells in annotations.items() if 1 < len(set(cells)) < 9]
-    groups.sort(key=lambda name: name.lower() not in ("class", "group", "gas"))
-    group = groups[0] if groups else None
-    return Dataset(
-        path.stem,
-        frame[features].to_numpy(dtype=float),
-        tuple(notes.iloc[:, 0]),
-        tuple(labels.get(name, name) for name in features),
-        dict(list(annotations.items())[1:]),
-        sample_kinds=tuple(
-            "qc" if each == "QC" else "study" for each in annotations.get(group or "", ())
-        ),
-        roles=Roles(group=group),
-        source=Source(paths=(str(path),), sha256=hashlib.sha256(path.read_bytes()).hexdigest()),
-    )
+def read_table(
+    path: Path,
+    metadata: Sequence[Path] = (),
+    *,
+    sheet: str | None = None,
+    samples_in: Axis | None = None,
+    decimal: DecimalMark | None = None,
+) -> Dataset:
+    """`metadata` are sheets about the samples or the features, which are joined by name."""
+    file = open_table(path)
+    return build(propose(file, metadata, sheet=sheet, samples_in=samples_in, decimal=decimal))

@@ -1,0 +1,81 @@
+"""What the headings that labs use mean. Each pattern is matched against a heading's `words`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+_ID = r"( ?(id|ids|no|nr|num|number|code|name|names|identifier))?"
+_SEX = "sex|gender"
+_GROUP = (
+    r"class(es)?|(phylo|sub)?groups?|grp|labels?|factors?|conditions?|treatments?|diagnosis"
+    r"|disease|status|phenotype|genotype|outcome|response|target|category|cohort|arm|case"
+)
+_SUBJECT = (
+    r"subject|subj|patient|participant|donor|animal|individual|volunteer|person|mouse|rat|pig|cow"
+)
+_TIME = r"time|time ?point|visit|day|days|week|weeks|month|months|year|years|hour|hours"
+_BOOKKEEPING = (
+    r"batch|order|injection|run|plate|well|vial|box|position|rep|replicate|index|idx|id|no|nr"
+    r"|number|bar ?code|date|volume|dilution|file ?name|file|split|subset|fold|notes?|comments?"
+)
+_COVARIATE = (
+    rf"age|bmi|{_SEX}|weight|height|body (weight|mass)|waist|smok\w+|alcohol (consumption|use"
+    r"|intake)|race|ethnicity|dose|stage|grade|osmolality|survival|sbp|dbp|blood pressure"
+)
+
+GROUP = re.compile(rf"\b({_GROUP})\b(?! code)|^(type|y|dx)$")
+SUBJECT = re.compile(rf"^(attribute |characteristics |factor value )?({_SUBJECT}){_ID}$")
+BATCH = re.compile(rf"^(attribute |analytical |ms |parameter value )?(batch|plate|run day){_ID}$")
+ORDER = re.compile(
+    r"^(attribute )?((injection|inj|run|row|acquisition|analytical|analysis) ?order|order"
+    r"|injection|injection (index|sequence))$"
+)
+SAMPLE_NAME = re.compile(
+    rf"^((parent )?samples?{_ID}|sample identification|file ?name|names?|id|specimen{_ID})$"
+)
+SAMPLE_TYPE = re.compile(r"\b(sample ?type|file type|injection type|role|kind)$|^type$")
+SECOND_CHOICE = re.compile(rf"\b({_SEX}|{_TIME}|smok\w+)\b")
+BOOKKEEPING = re.compile(rf"\b({_BOOKKEEPING}|age|bmi|protocol|term|unit|parameter)\b")
+SPECTRAL_AXIS = re.compile(r"^(wave ?(number|length)s?|raman ?shift|chemical shift|ppm|nm|cm 1)\b")
+FEATURE_NAME = re.compile(
+    rf"^(metabolites?|compounds?|features?|analytes?|lipids?|molecules?|biochemical|genes?"
+    rf"|proteins?|variables?|peaks?|bins?|metabolite identification|lipid species){_ID}$"
+)
+MASS = re.compile(r"^(row |average |precursor )?(m ?z|mzmed|mass to charge|calc mw|mass)$")
+RETENTION = re.compile(r"^(row |average )?(rt|rtmed|ret(ention)? ?time)( (min|s|sec|minutes))?$")
+_ABOUT_FEATURE = re.compile(
+    rf"{MASS.pattern}|{RETENTION.pattern}|^(hmdb|kegg|pubchem|chebi|cas|inchi ?key|inchi|smiles"
+    r"|lipid ?maps|formula|adducts?|charge|ccs|ri|retention index|(super |sub )?pathway|mw|units?"
+    r"|(exact|neutral|monoisotopic) mass|molecular (weight|formula)|(mz|rt) ?(min|max)|polarity"
+    rf"|l?lo[dq]|uloq|(lipid|compound|chemical|sub|main|super) class)( cid)?{_ID}$"
+)
+SUMMARY = re.compile(
+    r"^((grand )?total|sum|mean|average|avg|median|sd|st ?dev|std dev|sem|(qc )?(cv|rsd)|min|max"
+    r"|(adj )?[pq] ?val(ue)?|fdr|vip|(log ?2 ?)?(fold ?change|fc))$|^(mean|average|stdev) [a-z]"
+)
+_OPENS_METADATA = rf"({_COVARIATE}|{_GROUP}|{_SUBJECT}|{_TIME}|{_BOOKKEEPING}|sample|attribute)"
+_METADATA = re.compile(
+    rf"^{_OPENS_METADATA}\d?\b(?! (hormone|protein)\b)"
+    r"|\b(id|order|batch|age|bmi|class|group|label|weight|date|code)$"
+    r"|^(y|dx|qc|type|row|unnamed 0|sampleid|sampletype|injectionorder|runorder|batchid)$"
+)
+
+
+def words(heading: str) -> str:
+    """“injectionOrder” and “Injection_order:” both become “injection order”."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", heading[:200])
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def describes_features(heading: str) -> bool:
+    return bool(_ABOUT_FEATURE.search(heading) or FEATURE_NAME.search(heading))
+
+
+def describing_samples(headings: Sequence[str]) -> list[bool]:
+    """Which headings, as words, name facts about samples. A numbered series (ID 1, ID 2) does not."""
+    stems = [heading.rstrip("0123456789 ") for heading in headings]
+    series = Counter(stems)
+    return [
+        (series[stem] < 4 or stem == heading) and bool(_METADATA.search(heading))
+        for heading, stem in zip(headings, stems, strict=True)
+    ]

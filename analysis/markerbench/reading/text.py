@@ -1,0 +1,117 @@
+"""Delimited text as a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TextIO
+
+from markerbench.notices import InputError
+from markerbench.reading.grid import MOST_LINES, Grid, require_within_limits
+from markerbench.reading.numbers import is_number
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_DELIMITERS = "\t;,|"  # in order of preference
+_LONGEST_LINE = 20 * MOST_LINES
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08]")
+_END = "\x00end"  # a last line, which only an unclosed quote can swallow
+_NOT_TEXT = (
+    "The file is neither a text table nor a workbook. Export a peak table from your software "
+    "as CSV (UTF-8) or Excel, and open that."
+)
+
+csv.field_size_limit(10_000_000)  # some exports put a whole MS/MS spectrum in one cell
+
+
+def decoded(data: bytes) -> TextIO:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    for encoding in _ENCODINGS:
+        if encoding in possible:
+            return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+    raise InputError(_NOT_TEXT)
+
+
+def text_grid(file: TextIO) -> Grid:
+    opening = [line.lstrip("\ufeff") for line in islice(_lines(file), 40)]
+    if any(_CONTROL_CHARACTER.search(line, 0, 1000) for line in opening):
+        raise InputError(_NOT_TEXT)
+    delimiter = _delimiter(opening)
+    last_line = ""
+
+    def all_lines() -> Iterator[str]:
+        nonlocal last_line
+        for last_line in chain(opening, _lines(file)):
+            require_within_limits(1, last_line.count(delimiter))
+            yield last_line.strip() if delimiter == " " else last_line
+        yield _END
+
+    grid = Grid(_under_their_headings(_rows(all_lines(), delimiter)), delimiter)
+    grid.ends_open = not last_line.endswith(("\n", "\r"))
+    return grid
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    while line := file.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE:
+            raise InputError(_NOT_TEXT)
+        yield line
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    row_number = 1
+    try:
+        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+            if row == [_END]:
+                return
+            if row and row[-1].endswith(_END):
+                break
+            yield row
+            row_number += 1
+    except csv.Error:
+        pass  # a cell past the size limit, which an unclosed quote also causes
+    raise InputError(
+        f'A quotation mark (") in row {row_number} is never closed, so the file may be cut short. '
+        "Export it again, or remove the mark."
+    )
+
+
+def _under_their_headings(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """R writes no heading above its row names, which leaves the header one cell short."""
+    opening = list(islice(rows, 6))
+    body = [row for row in opening[1:] if row]
+    if (
+        len(body) > 1
+        and all(len(row) == len(opening[0]) + 1 > 2 for row in body)
+        and any(row[-1].strip() for row in body)
+        and any(is_number(cell) for cell in body[0][1:])
+    ):
+        opening[0] = ["", *opening[0]]
+    return chain(opening, rows)
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that cuts the most lines into the same number of cells, and frees most numbers."""
+    openings = [line[:4000] for line in lines if line.strip()]
+    was_cut = any(len(line) == 4000 for line in openings)
+
+    def merit(delimiter: str) -> int:
+        split = (next(csv.reader([line], delimiter=delimiter)) for line in _one_line(openings))
+        rows = [row for row in split if len(row) > 1]
+        if rows and not was_cut:
+            usual = Counter(map(len, rows)).most_common(1)[0][0]
+            rows = [row for row in rows if len(row) >= usual]
+        return sum(1 + 2 * sum(map(is_number, row[:60])) for row in rows) * len(rows)
+
+    best = max(_DELIMITERS, key=merit)
+    if 2 * sum(best in line for line in openings) < len(openings) and merit(" ") > 8 * merit(best):
+        return " "
+    return best
+
+
+def _one_line(lines: list[str]) -> Iterator[str]:
+    return (line.rstrip("\r\n") for line in lines)
