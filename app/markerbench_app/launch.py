@@ -1,5 +1,6 @@
 """Starting Qt and opening the window."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from functools import cache
@@ -39,6 +40,7 @@ def open_window(paths: Sequence[Path] = (), example: bool = False) -> int:
     application = ensure_application()
     window = Window()
     sys.excepthook = lambda _kind, error, _trace: window.report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal quits
     window.show()
     application.processEvents()
     window.session.warm_up()

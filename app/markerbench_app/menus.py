@@ -17,7 +17,8 @@ from markerbench_app.widgets.basics import button, literal
 if TYPE_CHECKING:
     from markerbench_app.window import Window
 
-Keys, Role = QKeySequence.StandardKey, QAction.MenuRole
+Keys = QKeySequence.StandardKey
+Role = QAction.MenuRole
 
 
 def add_menus(window: Window) -> None:
@@ -71,6 +72,7 @@ def add_menus(window: Window) -> None:
     add(view, "&Next page", partial(window.turn_page, 1), Keys.NextChild, has_data)
     add(view, "&Previous page", partial(window.turn_page, -1), Keys.PreviousChild, has_data)
     view.addSeparator()
+    add(view, "Show or &hide the side panels", window.flip_sides, "Ctrl+B", has_data)
     appearance, modes = view.addMenu("&Appearance"), QActionGroup(window)
     for mode, name in theme.MODES.items():
         action = modes.addAction(add(appearance, name, partial(theme.set_mode, mode)))

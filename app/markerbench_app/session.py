@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +27,7 @@ from markerbench_app.workspace import Workspace
 if TYPE_CHECKING:
     from markerbench.results import Results
     from markerbench.settings import Settings
+    from markerbench.study import Memory
     from markerbench_app.figures.export import Paper
 
 _IMPORTING = threading.Lock()
@@ -47,6 +48,12 @@ class Session(QObject):
         self.jobs.failed.connect(self.failed)
         self.paper: Paper | None = None  # as last chosen for a figure
 
+    @cached_property
+    def _memory(self) -> Memory:
+        from markerbench.study import Memory
+
+        return Memory()
+
     @contextmanager
     def attempting(self) -> Iterator[None]:
         """Around whatever the user asks for: a fault in their input becomes a message."""
@@ -65,7 +72,7 @@ class Session(QObject):
 
             settings = Settings(design=EXAMPLES["urine"].design)
             brief = {"validation": {"schemes": ["2x1"]}, "method_options": {"rf": {"trees": 10}}}
-            _compare(EXAMPLES["urine"].load(), settings.overlaid(brief), 1, job, quietly=True)
+            _compare(EXAMPLES["urine"].load(), settings.overlaid(brief), job)
 
         self.jobs.start("warm-up", "", work, lambda _: None)
 
@@ -112,8 +119,9 @@ class Session(QObject):
                 self.compared.emit()
 
         self.began.emit()
-        work = partial(_compare, entry.dataset, entry.settings, None)
-        self.jobs.start(("compare", entry.key), "Getting ready", work, done)
+        work = partial(_compare, entry.dataset, entry.settings, memory=self._memory)
+        text = "Getting ready" + ". The first run takes longer." * self.jobs.is_running("warm-up")
+        self.jobs.start(("compare", entry.key), text, work, done)
 
     def is_comparing(self) -> bool:
         return self.jobs.is_running(("compare", self.workspace.state.current))
@@ -176,16 +184,16 @@ def _import_analysis() -> None:
 
 
 def _compare(
-    dataset: Dataset, settings: Settings, threads: int | None, job: Job, quietly: bool = False
+    dataset: Dataset, settings: Settings, job: Job, memory: Memory | None = None
 ) -> Results:
     from markerbench.study import compare
     from markerbench.validation.progress import Monitor, Progress
 
     def report(progress: Progress) -> None:
-        if progress.total and not quietly:
+        if progress.done and job.status.text:
             text = f"{progress.stage}: {progress.done:,} of {progress.total:,} fits"
             job.status = Status(text, progress.done / progress.total, progress.seconds_left)
 
     monitor = Monitor(report)
     job.when_cancelled(monitor.cancel)
-    return compare(dataset, settings, threads=threads, monitor=monitor)
+    return compare(dataset, settings, monitor=monitor, memory=memory)

@@ -20,6 +20,7 @@ from markerbench_app.widgets.basics import (
     picture,
     row,
     scrolling,
+    shortened,
 )
 
 _WIDTH = 820
@@ -72,10 +73,13 @@ class StartPage(QWidget):
         if paths:
             self._recent.addLayout(row(label("RECENT", "section"), margins=(0, 0, 0, 6)))
         for path in paths:
-            reopen = button(path.name, partial(self._session.open, [path]), "quiet", icon="table")
-            where = self.fontMetrics().elidedText(
-                str(path.parent), Qt.TextElideMode.ElideMiddle, _WIDTH // 2
+            reopen = button(
+                shortened(path.name, _WIDTH // 2),
+                partial(self._session.open, [path]),
+                "quiet",
+                icon="table",
             )
+            where = shortened(str(path.parent), _WIDTH // 3)
             self._recent.addLayout(row(reopen, None, label(where, "caption", wrap=False)))
 
 

@@ -57,6 +57,11 @@ class Window(QMainWindow):
             tabs = self.workbench.tabs
             tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
 
+    def flip_sides(self) -> None:
+        if self.workbench is not None:
+            for side in self.workbench.sides:
+                side.setVisible(side.isHidden())
+
     def _dismiss(self) -> None:
         self.problem.say("")
 

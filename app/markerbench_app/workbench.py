@@ -17,7 +17,8 @@ class Workbench(QWidget):
         super().__init__()
         self._session = session
         self.settings = SettingsColumn(session)
-        self.setLayout(row(self._left(), self._middle(), self.settings, spacing=0))
+        self.sides = (self._left(), self.settings)
+        self.setLayout(row(self.sides[0], self._middle(), self.sides[1], spacing=0))
         session.workspace.changed.connect(self._refresh)
         session.opened.connect(lambda: self.tabs.setCurrentIndex(0))
         session.compared.connect(self._show_results)
@@ -29,6 +30,8 @@ class Workbench(QWidget):
 
     def _left(self) -> QWidget:
         self.browser = Browser(self._session.workspace)
+        self.browser.addAction("Close data set").triggered.connect(self._session.close_current)
+        self.browser.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         heading = row(label("DATA SETS", "section"), margins=(8, 0, 0, 0))
         opener = button("Open a table…", self._session.ask_to_open, icon="plus")
         side = frame(column(heading, self.browser, opener, margins=(8, 16, 9, 14)), "left")

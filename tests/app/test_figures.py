@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
@@ -14,7 +14,13 @@ from markerbench.notices import InputError
 from markerbench_app import theme
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.export import Paper, figure_bytes, figure_image, save_figure
+from markerbench_app.figures.export import (
+    SINGLE_COLUMN,
+    Paper,
+    figure_bytes,
+    figure_image,
+    save_figure,
+)
 from markerbench_app.figures.figure import Figure, Style
 
 NAMES = ["PC 18:1 <LOD", "<b>x", "β-Alanine & α", "4-Hydroxyphenylacetate sulfate (isomer 2)"]
@@ -24,7 +30,7 @@ def figure_of(draw, **details):
     return Figure("test", "Test", "A test.", draw, None, **{"simulated": False, **details})
 
 
-def words_in(figure, paper=Paper()):
+def words_in(figure, paper=SINGLE_COLUMN):
     svg = ElementTree.fromstring(figure_bytes(figure, "svg", paper))
     return "".join("".join(text.text.split()) for text in svg.findall(".//{*}text"))
 
@@ -70,6 +76,19 @@ def test_images_have_the_size_and_line_weight_asked_for(tmp_path, suffix):
     down = pixels(image)[:, image.width() // 3]
     thickness = ((down[:, 0] > 200) & (down[:, 1] < 128)).sum()
     assert thickness == pytest.approx(1.5 / 96 * 600, abs=1)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e12])
+def test_the_unit_of_measurement_does_not_change_the_marks(unit):
+    def red_pixels(scale):
+        def draw(canvas):
+            plot = canvas.plot(Axis(categories=["a"]), Axis(ticks=False))
+            plot.box_plot(0, scale * np.arange(1.0, 20), "#ff0000")
+
+        image = pixels(figure_image(figure_of(draw), Paper(dpi=150))).astype(int)
+        return image[..., 0] - image[..., 1] > 20
+
+    assert (red_pixels(unit) != red_pixels(1)).sum() < 0.01 * red_pixels(1).sum()
 
 
 def test_a_pdf_has_the_width_asked_for_and_embeds_its_font():
@@ -119,7 +138,7 @@ def test_points_are_picked_by_click_and_by_dragging(qtbot):
     canvas.picked.connect(picked.append)
 
     def at(x, y):
-        return plots[0].box.mapViewToScene(QPointF(x, y)).toPoint()
+        return plots[0].pixel(x, y).toPoint()
 
     QTest.mouseClick(canvas.viewport(), left, pos=at(1, 1))
     QTest.mousePress(canvas.viewport(), left, pos=at(0.5, 0.5))

@@ -33,6 +33,7 @@ from markerbench_app.widgets.basics import (
     label,
     row,
     scrolling,
+    shortened,
 )
 
 _COLUMNS = {85: "Single column", 114: "One and a half", 174: "Double column", 0: "Custom"}
@@ -48,7 +49,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._figure = session, figure
-        self._colours = dict(figure.groups)
+        self._colours = {**figure.groups, **(session.paper or Paper()).style.groups}
         self._redraw = QTimer(self, singleShot=True, interval=60)
         self._redraw.timeout.connect(self._show_preview)
         self.preview = QLabel()
@@ -62,7 +63,7 @@ class ExportDialog(QDialog):
         self.save.setDefault(True)
         actions = row(button("Copy", self._copy, icon="copy"), None, button("Close", self.reject))
         actions.addWidget(self.save)
-        side = frame(column(self._controls(), frame(actions), spacing=0), "right")
+        side = frame(column(self._controls(), actions, spacing=0), "right")
         actions.setContentsMargins(16, 12, 16, 16)
         side.setFixedWidth(320)
         stage = column(self.problem, self.preview, self._size, margins=(24, 24, 24, 16))
@@ -87,14 +88,14 @@ class ExportDialog(QDialog):
         self.dpi = self._choice("Resolution", _RESOLUTIONS, paper.dpi)
         self.font_size = self._choice("Font size", _FONT_SIZES, paper.style.font_size)
         self.legend = self._choice("Legend", _LEGENDS, paper.style.legend)
-        self.columns = Choice("Journal width", lambda mm: mm and self.width_mm.setValue(mm))
+        self.columns = Choice("Journal width", self._use_column)
         self.width_mm = Count("Width", 50, 300, " mm")
         self.width_mm.setValue(round(paper.width_mm))
         self.width_mm.valueChanged.connect(self._changed)
         self.title = QLineEdit(placeholderText="None")
         self.title.setAccessibleName("Title")
         self.title.textChanged.connect(self._changed)
-        layout = column(label(self._figure.title, "headline"), spacing=12, margins=(16, 18, 16, 0))
+        layout = column(label(self._figure.title, "headline"), spacing=12, margins=(16, 18, 6, 0))
         for editors in (
             (self.format, self.dpi),
             (self.columns, self.width_mm),
@@ -105,15 +106,18 @@ class ExportDialog(QDialog):
             for editor in editors:
                 across.addWidget(field(editor.accessibleName(), editor), 1)
         self._swatches = {
-            name: button(name, partial(self._ask_colour, name), "quiet", help=f"Recolour {name}")
-            for name in self._colours
+            name: button(
+                shortened(name, 240),
+                partial(self._ask_colour, name),
+                "quiet",
+                help=f"Recolour {name}",
+            )
+            for name in self._figure.groups
         }
         if self._swatches:
             layout.addLayout(
                 column(label("Group colours", "caption"), *self._swatches.values(), spacing=0)
             )
-        for swatch in self._swatches.values():
-            swatch.setMinimumWidth(1)
         layout.addStretch()
         self._changed()
         return scrolling(frame(layout))
@@ -122,6 +126,10 @@ class ExportDialog(QDialog):
         choice = Choice(name, self._changed)
         choice.offer(choices, chosen)
         return choice
+
+    def _use_column(self, width: int) -> None:
+        if width:
+            self.width_mm.setValue(width)
 
     def _changed(self, *_: object) -> None:
         width = self.width_mm.value()
@@ -157,10 +165,11 @@ class ExportDialog(QDialog):
         self._size.setText("Copied to the clipboard.")
 
     def _save(self) -> None:
-        self._session.paper, format = self.paper, self.format.value
+        paper, format = self.paper, self.format.value
+        self._session.paper = replace(paper, style=replace(paper.style, title=""))
         inputs = self._session.workspace.input_files()
         with self.problem.showing_input_errors():
             if path := ask_to_save(self, f"{self._figure.name}.{format}", FORMATS[format], inputs):
-                save_figure(self._figure, path, self.paper)
+                save_figure(self._figure, path, paper)
                 self._session.said.emit(f"Saved {path}")
                 self.accept()

@@ -1,9 +1,13 @@
 """Save every table and figure of a run in one folder."""
 
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtWidgets import QApplication, QProgressBar
 
 from markerbench.output.result_tables import all_tables
-from markerbench.output.table import write_csv
+from markerbench.output.table import Table, write_csv
 from markerbench.results import Results
 from markerbench_app import preferences
 from markerbench_app.dialogs.files import ask_for_folder, may_write
@@ -39,4 +43,9 @@ def export_folder(session: Session, results: Results) -> None:
     finally:
         dialog.accept()
         dialog.deleteLater()
-    session.write(folder, lambda: [write_csv(table, path) for path, table in tables.items()])
+    session.write(folder, partial(_write_tables, tables))
+
+
+def _write_tables(tables: Mapping[Path, Table]) -> None:
+    for path, table in tables.items():
+        write_csv(table, path)

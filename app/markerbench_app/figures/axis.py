@@ -20,6 +20,7 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     reverse: bool = False
     ticks: bool = True
+    references: list[float] = field(default_factory=list, init=False)  # places of dashed lines
     _seen: list[float] = field(default_factory=list, init=False)
 
     def place(self, values: ArrayLike) -> Vector:

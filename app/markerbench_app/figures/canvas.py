@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsItem, QRubberBand, QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QRubberBand, QToolTip, QWidget
 
 from markerbench.arrays import Matrix
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.figures.frame import Frame
 from markerbench_app.figures.legend import Legend
-from markerbench_app.figures.plot import Plot, Points
+from markerbench_app.figures.plot import EVERYWHERE, Plot, Points
 from markerbench_app.figures.text import Text, figure_font
 from markerbench_app.widgets.basics import tooltip
 
@@ -36,6 +36,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._layers = [_Layer(self._paint_behind, -1000), _Layer(self._paint_notes, 1000)]
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
         self._pressed: QPoint | None = None
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         for layer in self._layers:
             self.scene().addItem(layer)
         self.setAntialiasing(True)
@@ -117,9 +118,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             cell = QRectF(area.left(), area.top(), width, height)
             cell.translate(across * (width + self._line), down * (height + self._line))
             self._frames.append(Frame(plot, cell))
-            plot.box.setGeometry(self._frames[-1].inner)
-            plot.box.setRange(xRange=plot.spans[0], yRange=plot.spans[1], padding=0)
-            plot.box.updateMatrix()
+        # Small multiples line up.
+        indent = max(frame.indent for frame in self._frames)
+        for frame in self._frames:
+            frame.indent_by(indent)
+            box, spans = frame.plot.box, frame.plot.spans
+            box.setGeometry(frame.inner)
+            box.setRange(xRange=spans[0], yRange=spans[1], padding=0)
+            box.updateMatrix()
         self.viewport().update()
 
     def _paint_behind(self, painter: QPainter) -> None:
@@ -133,7 +139,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _paint_notes(self, painter: QPainter) -> None:
         for frame in self._frames:
             for place, text, colour, anchor in frame.plot.notes:
-                at = frame.plot.box.mapViewToScene(place)
+                at = frame.plot.pixel(place.x(), place.y())
                 if frame.inner.contains(at):
                     left = min(at.x() - anchor[0] * text.width, frame.cell.right() - text.width)
                     at.setX(max(left, frame.inner.left()))
@@ -143,6 +149,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         if self._plots:
             self._arrange()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.minimumHeight())
 
     def close(self) -> bool:
         return QWidget.close(self)  # pyqtgraph's own removes the viewport, which crashes PySide
@@ -230,7 +239,7 @@ class _Layer(QGraphicsItem):
         self.setZValue(depth)
 
     def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e5, 1e5)
+        return EVERYWHERE
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         self._painting(painter)

@@ -7,7 +7,7 @@ from markerbench.results import Results
 from markerbench_app.dialogs.files import refuse_inputs
 from markerbench_app.figures.biomarkers import top_feature_figures
 from markerbench_app.figures.compare import errors_figure, roc_figure, scores_figure
-from markerbench_app.figures.export import Paper, save_figure
+from markerbench_app.figures.export import SINGLE_COLUMN, Paper, save_figure
 from markerbench_app.figures.figure import Figure
 
 
@@ -26,7 +26,7 @@ def figure_files(
     return {folder / f"{each.name}.{format}": each for format in formats for each in figures}
 
 
-def export_figures(results: Results, folder: Path, paper: Paper = Paper()) -> list[Path]:
+def export_figures(results: Results, folder: Path, paper: Paper = SINGLE_COLUMN) -> list[Path]:
     """Write every figure as SVG, PDF and PNG. Call `launch.ensure_application` first."""
     files = figure_files(results, folder)
     refuse_inputs(files, list(map(Path, results.dataset.source.paths)))

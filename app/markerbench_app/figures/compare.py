@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from markerbench.arrays import Matrix
+from markerbench.arrays import Indices, Matrix, Vector
 from markerbench.output.labels import method_label
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
@@ -81,15 +81,14 @@ def scores_figure(results: Results, evaluation: Evaluation) -> Figure:
     labels = cohort.labels[order]
     names = np.array(dataset.sample_names, dtype=object)[cohort.rows[order]]
     scores = {
-        key: each.sample_scores[order, 1 if two else labels]
+        key: each.sample_scores[order, 1] if two else _margins(each.sample_scores[order], labels)
         for key, each in evaluation.performances.items()
     }
 
     def draw(canvas: Canvas) -> None:
         for key, values in scores.items():
-            plot = canvas.plot(Axis(ticks=False), "Score", method_label(key))
-            if two:
-                plot.reference(y=0.5)
+            plot = canvas.plot(Axis(ticks=False), "Score" if two else "Margin", method_label(key))
+            plot.reference(y=0.5 if two else 0)
             for label, group in enumerate(cohort.groups):
                 at = np.flatnonzero(labels == label)
                 colour = canvas.group_colour(group)
@@ -106,7 +105,8 @@ def scores_figure(results: Results, evaluation: Evaluation) -> Figure:
     reading = (
         f"Above the dashed line a sample is called {cohort.groups[1]}."
         if two
-        else "The score is for its own group, so higher is better."
+        else "The margin is its score for its own group less the highest other: below zero, it is "
+        "put in a wrong group."
     )
     return Figure(
         _named("sample_scores", results, evaluation),
@@ -118,6 +118,11 @@ def scores_figure(results: Results, evaluation: Evaluation) -> Figure:
         group_colours(dataset, results.settings.design.group),
         shape=0.66,
     )
+
+
+def _margins(scores: Matrix, labels: Indices) -> Vector:
+    own = labels[:, None] == np.arange(scores.shape[1])
+    return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(axis=1))
 
 
 def stacked(name: str, by_method: Mapping[str, Matrix], *headings: str) -> Table:

@@ -21,23 +21,27 @@ from markerbench_resources import FOLDER
 FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "tiff": "TIFF"}
 SCREEN_DPI = 96
 _MM_PER_INCH = 25.4
+_PRINTED = Style(font_size=7.5)  # 10 pixels: Qt rounds font sizes to whole ones
 
 
 @dataclass(frozen=True)
 class Paper:
     width_mm: float = 85
     dpi: int = 600  # of PNG and TIFF
-    style: Style = Style(font_size=7.5)  # 10 pixels: Qt rounds font sizes to whole ones
+    style: Style = _PRINTED
 
 
-def save_figure(figure: Figure, path: Path, paper: Paper = Paper()) -> None:
+SINGLE_COLUMN = Paper()
+
+
+def save_figure(figure: Figure, path: Path, paper: Paper = SINGLE_COLUMN) -> None:
     """The suffix decides the format."""
     content = figure_bytes(figure, path.suffix.lower().removeprefix("."), paper)
     with replacing(path) as draft:
         draft.write_bytes(content)
 
 
-def figure_bytes(figure: Figure, format: str, paper: Paper = Paper()) -> bytes:
+def figure_bytes(figure: Figure, format: str, paper: Paper = SINGLE_COLUMN) -> bytes:
     """Made in memory, because Qt's writers do not all report a failed write."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -55,7 +59,7 @@ def figure_bytes(figure: Figure, format: str, paper: Paper = Paper()) -> bytes:
     return _with_fonts(content) if format == "svg" else content
 
 
-def figure_image(figure: Figure, paper: Paper = Paper()) -> QImage:
+def figure_image(figure: Figure, paper: Paper = SINGLE_COLUMN) -> QImage:
     with _laid_out(figure, paper) as (canvas, inches):
         image = QImage((inches * paper.dpi).toSize(), QImage.Format.Format_RGB32)
         image.fill(Qt.GlobalColor.white)

@@ -1,6 +1,6 @@
 """What surrounds a plot's data: title, grid, ticks and labels, and the room that they take."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from markerbench_app.figures.plot import Plot
@@ -19,10 +19,21 @@ class Frame:
         self._line = QFontMetricsF(self._font).height()
         self._gap = 0.4 * self._line
         self._upright = False
+        self._least_indent = 0.0
         self.inner = QRectF(cell)
         # Each side's labels depend on the room that the other side leaves.
         for _ in range(3):
             self._lay_out()
+
+    @property
+    def indent(self) -> float:
+        return self.inner.left() - self.cell.left()
+
+    def indent_by(self, indent: float) -> None:
+        if indent > self.indent:
+            self._least_indent = indent
+            for _ in range(2):
+                self._lay_out()
 
     @staticmethod
     def least_height(plot: Plot, width: float) -> float:
@@ -50,7 +61,7 @@ class Frame:
         left += self._y_label.height + gap * bool(plot.y.label)
         bottom = max(below, default=0) + gap + self._x_label.height + gap * bool(plot.x.label)
         top = self._title.height + gap
-        self.inner = cell.adjusted(max(left, overhang), top, -overhang, -bottom)
+        self.inner = cell.adjusted(max(left, overhang, self._least_indent), top, -overhang, -bottom)
         self.inner.setSize(self.inner.size().expandedTo(QRectF(0, 0, 10, 10).size()))
 
     def _ticks_beside(self) -> list[tuple[float, Text]]:
@@ -88,7 +99,7 @@ class Frame:
         grid = QPen(QColor(colours.line), plot.stroke * 0.6)
         rule = QPen(QColor(colours.muted), plot.stroke * 0.6)
         for place, text in self._x_ticks:
-            x = plot.box.mapViewToScene(QPointF(place, 0)).x()
+            x = plot.pixel(place, 0).x()
             if not plot.x.categories:
                 painter.setPen(grid)
                 painter.drawLine(QLineF(x, inner.top(), x, inner.bottom()))
@@ -99,7 +110,7 @@ class Frame:
             ink = colours.ink if plot.x.categories else colours.muted
             text.paint(painter, at, ink, anchor, upright=self._upright)
         for place, text in self._y_ticks:
-            y = plot.box.mapViewToScene(QPointF(0, place)).y()
+            y = plot.pixel(0, place).y()
             if not plot.y.categories:
                 painter.setPen(grid)
                 painter.drawLine(QLineF(inner.left(), y, inner.right(), y))
@@ -107,6 +118,13 @@ class Frame:
                 painter.drawLine(QLineF(inner.left() - gap / 2, y, inner.left(), y))
             ink = colours.ink if plot.y.categories else colours.muted
             text.paint(painter, QPointF(inner.left() - gap, y), ink, (1, 0.5))
+        painter.setPen(QPen(QColor(colours.muted), plot.stroke * 0.8, Qt.PenStyle.DashLine))
+        for place in plot.x.references:
+            if inner.left() <= (x := plot.pixel(place, 0).x()) <= inner.right():
+                painter.drawLine(QLineF(x, inner.top(), x, inner.bottom()))
+        for place in plot.y.references:
+            if inner.top() <= (y := plot.pixel(0, place).y()) <= inner.bottom():
+                painter.drawLine(QLineF(inner.left(), y, inner.right(), y))
         painter.setPen(rule)
         painter.drawLine(QLineF(inner.bottomLeft(), inner.bottomRight()))
         painter.drawLine(QLineF(inner.bottomLeft(), inner.topLeft()))

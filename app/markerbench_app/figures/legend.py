@@ -10,12 +10,14 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from markerbench_app.figures.figure import Style
 from markerbench_app.figures.text import Text, figure_font
 
+Mark = Literal["line", "dashes", "dot", "patch", "scale"]
+
 
 @dataclass(frozen=True)
 class Key:
     name: str
     colours: tuple[str, ...]  # one, or the steps of a scale
-    mark: Literal["line", "dashes", "dot", "patch", "scale"]
+    mark: Mark
 
 
 class Legend:

@@ -12,15 +12,16 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsItem
 
 from markerbench.arrays import Indices, Matrix, Vector
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.figure import Style
-from markerbench_app.figures.legend import Key
+from markerbench_app.figures.legend import Key, Mark
 from markerbench_app.figures.text import Text, figure_font
 
+EVERYWHERE = QRectF(0, 0, 1e5, 1e5)  # on a canvas
 _DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 _SEQUENTIAL = ("#f3f6fd", "#a9c4ea", "#4f86c6", "#1b3f8b")
 
@@ -51,6 +52,10 @@ class Plot:
     def spans(self) -> tuple[tuple[float, float], tuple[float, float]]:
         return self.zoom or (self.x.span(), self.y.span())
 
+    def pixel(self, x: float, y: float) -> QPointF:
+        """Where a place on the axes lies on the canvas."""
+        return QPointF(self.box.mapViewToScene(QPointF(x, y)))
+
     def line(
         self,
         x: ArrayLike,
@@ -62,14 +67,15 @@ class Plot:
         weight: float = 1.4,
     ) -> None:
         pen = self._pen(colour, weight, dashed)
-        self._path(pg.arrayToQPath(self.x.place(x), self.y.place(y), connect="finite"), pen)
+        path = pg.arrayToQPath(self.x.place(x), self.y.place(y), connect="finite")
+        self._add(_Shape(path, pen, None))
         self._key(name, colour, "dashes" if dashed else "line")
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> None:
         along = self.x.place(x)
         across = np.r_[self.y.place(low), self.y.place(high)[::-1]]
         outline = pg.arrayToQPath(np.r_[along, along[::-1]], across)
-        self._path(outline, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.16))
+        self._add(_Shape(outline, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.16)))
 
     def scatter(
         self,
@@ -153,12 +159,10 @@ class Plot:
 
     def reference(self, *, x: float | None = None, y: float | None = None, name: str = "") -> None:
         """A dashed line right across the plot."""
-        colour = self.style.colours.faint
-        for axis, value, angle in ((self.x, x, 90), (self.y, y, 0)):
+        for axis, value in ((self.x, x), (self.y, y)):
             if value is not None:
-                pen = self._pen(colour, 0.9, dashed=True)
-                self._add(pg.InfiniteLine(float(axis.place([value])[0]), angle, pen))
-        self._key(name, colour, "dashes")
+                axis.references.append(float(axis.place([value])[0]))
+        self._key(name, self.style.colours.muted, "dashes")
 
     def note(
         self,
@@ -184,19 +188,12 @@ class Plot:
         path = QPainterPath()
         path.addPolygon(QPolygonF(QRectF(next(corners), next(corners))))
         path.closeSubpath()
-        self._path(path, pen, fill)
-
-    def _path(self, path: QPainterPath, pen: QPen, fill: QColor | None = None) -> None:
-        item = _Shape(path)
-        item.setPen(pen)
-        if fill is not None:
-            item.setBrush(fill)
-        self._add(item)
+        self._add(_Shape(path, pen, fill))
 
     def _add(self, item: Any) -> None:
         self.box.addItem(item, ignoreBounds=True)
 
-    def _key(self, name: str, colour: str, mark: Any) -> None:
+    def _key(self, name: str, colour: str, mark: Mark) -> None:
         if name:
             self.keys.append(Key(name, (self._ink(colour).name(),), mark))
 
@@ -210,7 +207,6 @@ class Plot:
 
     def _pen(self, colour: str, weight: float, dashed: bool = False) -> QPen:
         pen = QPen(self._ink(colour), weight * self.stroke)
-        pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         if dashed:
@@ -218,8 +214,19 @@ class Plot:
         return pen
 
 
-class _Shape(QGraphicsPathItem):
+class _Shape(QGraphicsItem):
+    """A path in the data's units, with a pen in pixels that scales with the screen's density."""
+
+    def __init__(self, path: QPainterPath, pen: QPen, fill: QColor | None) -> None:
+        super().__init__()
+        self._path, self._pen, self._fill = path, pen, fill
+
     def boundingRect(self) -> QRectF:
-        """The whole view: Qt would stroke the path to find out, with a pen in the wrong units."""
-        rect: QRectF = self.parentItem().parentItem().viewRect() if self.parentItem() else QRectF()
-        return rect
+        return self.mapRectFromScene(EVERYWHERE)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        in_pixels = painter.transform().map(self._path)
+        painter.resetTransform()
+        painter.setPen(self._pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush if self._fill is None else self._fill)
+        painter.drawPath(in_pixels)

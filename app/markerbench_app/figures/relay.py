@@ -1,7 +1,7 @@
 """Redraws a canvas on paper.
 
-On screen, lines are a number of device pixels wide, which at 600 dpi or in a PDF is a hairline.
-This paint device passes everything on to another painter, with pens that scale like the rest.
+Marks are sized in device pixels, which at 600 dpi would make them specks and hairlines. This
+device has the canvas's pixels, and passes all that is drawn on it to a painter of any scale.
 """
 
 import math
@@ -73,7 +73,7 @@ class _Engine(QPaintEngine):
             target.setBrush(source.brush() if filled else Qt.BrushStyle.NoBrush)
             target.drawPath(source.transform().map(path))
 
-    def drawPolygon(self, points: Any, *details: Any) -> None:  # type: ignore[override]
+    def drawPolygon(self, points: Any, *details: Any) -> None:
         closed = details[-1] != QPaintEngine.PolygonDrawMode.PolylineMode
         path = QPainterPath()
         path.addPolygon(QPolygonF(list(map(QPointF, points))))
@@ -88,7 +88,7 @@ class _Engine(QPaintEngine):
             target.setFont(source.font())
             target.drawText(at, item.text())
 
-    def drawImage(self, place: Any, image: Any, part: Any, flags: Any = None) -> None:  # type: ignore[override]
+    def drawImage(self, place: Any, image: Any, part: Any, flags: Any = None) -> None:
         with self._passing_on() as (source, target):
             cells = image.copy(QRectF(part).toRect())
             wanted = source.transform().mapRect(QRectF(place)).size() * _IMAGE_DETAIL

@@ -11,6 +11,8 @@ from markerbench_app.figures.biomarkers import feature_figures
 from markerbench_app.figures.figure import Figure
 from markerbench_app.pages.page import ResultsPage
 
+_FIRST_COLUMNS = ("feature", "evidence", "q_value", "log2_fold_change")
+
 
 class BiomarkersPage(ResultsPage):
     title = "Biomarkers"
@@ -26,9 +28,12 @@ class BiomarkersPage(ResultsPage):
         )
 
     def _fill_list(self, order: Indices, table: Table, figure_of: Callable[[int], Figure]) -> None:
-        shown = tuple(column for column in table.columns if column.key != RULE_COLUMN)
+        rest = (each for each in table.columns if each.key not in (*_FIRST_COLUMNS, RULE_COLUMN))
+        shown = (*map(table.__getitem__, _FIRST_COLUMNS), *rest)
         self.list = self.table(replace(table, columns=shown), exported=table)
-        self.plot = self.figure(figure_of(order[0]))
-        self.cards(self.list, self.plot, shares=(5, 3), grows=True)
+        self.plot = self.figure(figure_of(int(order[0])))
+        self.cards(self.list, self.plot, shares=(9, 5), grows=True)
         self.list.view.choose(0)
-        self.list.view.row_chosen.connect(lambda row: self.plot.show_figure(figure_of(order[row])))
+        self.list.view.row_chosen.connect(
+            lambda row: self.plot.show_figure(figure_of(int(order[row])))
+        )

@@ -1,11 +1,12 @@
 """The table as it was read, so that the user can check it before running anything."""
 
-import numpy as np
+from dataclasses import replace
 
 from markerbench.dataset import Dataset
 from markerbench.design import MOST_GROUPS, group_sizes
 from markerbench.notices import counted, listed
-from markerbench.output.table import Column, Table
+from markerbench.output.dataset_tables import values_table
+from markerbench.output.table import Table
 from markerbench_app.figures.data import group_sizes_figure, missing_values_figure
 from markerbench_app.pages.page import Page
 from markerbench_app.panels.preprocessing import effective_preprocessing
@@ -31,7 +32,7 @@ class DataPage(Page):
         if column and 1 <= groups <= MOST_GROUPS:
             figures.insert(0, group_sizes_figure(dataset, column))
         self.cards(*map(self.figure, figures))
-        self.cards(self.table(_as_read(dataset)), grows=True)
+        self.later(lambda: _as_read(dataset), lambda made: self.cards(self.table(made), grows=True))
 
 
 def _headline(dataset: Dataset, groups: int) -> str:
@@ -54,10 +55,6 @@ def _detail(dataset: Dataset, kind: str) -> str:
 
 
 def _as_read(dataset: Dataset) -> Table:
-    samples = Table("values", "Values as read", (Column("sample", dataset.sample_names, "Sample"),))
-    described = samples.annotated(dataset.sample_annotations)
-    features = (
-        Column(name, values, format=",.7g")
-        for name, values in zip(dataset.feature_names, np.transpose(dataset.values), strict=True)
-    )
-    return Table(samples.name, samples.title, (*described.columns, *features))
+    values = values_table(dataset)
+    names = replace(values, columns=values.columns[:1]).annotated(dataset.sample_annotations)
+    return replace(values, columns=(*names.columns, *values.columns[1:]))

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from markerbench.notices import InputError, Notice, SubjectFix, counted
+from markerbench.notices import InputError, Notice, SubjectFix
 from markerbench.output.table import Table
 from markerbench.results import Results
 from markerbench_app.figures.figure import Figure
@@ -44,7 +44,7 @@ class Page(QWidget):
         super().__init__()
         self.session = session
         self.setAccessibleName(self.title)
-        self.body = column(spacing=_GAP, margins=(20, 18, 20, 18))
+        self.body = column(spacing=_GAP, margins=(20, 16, 10, 18))
         self.pinned = column()  # stays in view above the body
         self.area = scrolling(frame(self.body))
         self.setLayout(column(self.pinned, self.area, spacing=0))
@@ -76,7 +76,9 @@ class Page(QWidget):
             else:
                 notes.append(banner)
         if len(notes) > 1:
-            self.body.addWidget(Fold(counted(len(notes), "note"), frame(column(*notes, spacing=6))))
+            self.body.addWidget(
+                Fold(f"{len(notes)} notes on how this was done", frame(column(*notes, spacing=6)))
+            )
         elif notes:
             self.body.addWidget(notes[0])
 

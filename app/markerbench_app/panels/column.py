@@ -99,10 +99,10 @@ class Section(QFrame):
         self._panel = panel
         self._summary = label(look="caption")
         self._summary.setIndent(5)
-        self.fold = Fold(panel.title, frame(column(panel, margins=(5, 0, 5, 4))))
+        self.fold = Fold(panel.title, frame(column(panel, margins=(5, 0, 5, 0))))
         self.fold.toggle.setProperty("strong", True)
         self.fold.toggled.connect(self._summary.setHidden)
-        self.setLayout(column(self.fold, self._summary, spacing=0, margins=(11, 9, 11, 11)))
+        self.setLayout(column(self.fold, self._summary, spacing=0, margins=(11, 7, 1, 9)))
         self.fold.set_open(panel.starts_open)
 
     def refresh(self) -> None:

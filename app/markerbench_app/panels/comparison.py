@@ -9,7 +9,7 @@ from markerbench.notices import listed
 from markerbench_app import theme
 from markerbench_app.figures.colours import group_colours
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import Choice, clear, column, field, frame, row, tick_box
+from markerbench_app.widgets.basics import Choice, clear, column, field, frame, shortened, tick_box
 from markerbench_app.widgets.form import OptionsForm
 from markerbench_app.workspace import Workspace
 
@@ -22,7 +22,7 @@ class ComparisonPanel(Panel):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.group = OptionsForm(Design, self._change_column, ["group"])
+        self.group = OptionsForm(Design, self._change_column, ["group"], inline=True)
         self.control = Choice(
             "Control", partial(self._move, 0), "The group that the others are measured against."
         )
@@ -30,13 +30,17 @@ class ComparisonPanel(Panel):
             "Case", partial(self._move, 1), "The group that counts as positive for sensitivity."
         )
         others = [key for key in Design.parameters() if key != "group"]
-        self.roles = OptionsForm(Design, self._change, others, folded=set(others) - {"subject"})
+        self.roles = OptionsForm(
+            Design, self._change, others, folded=set(others) - {"subject"}, inline=True
+        )
         self.ticks: dict[str, QCheckBox] = {}
         self._sizes: dict[str, int] = {}
         self._tick_list = column(spacing=0)
-        self._sides = (field("Control", self.control), field("Case", self.case))
-        self._picker = frame(column(self._tick_list, row(*self._sides)))
-        self.setLayout(column(self.group, self._picker, self.roles, spacing=10))
+        self._sides = [
+            field(side.accessibleName(), side, inline=True) for side in (self.control, self.case)
+        ]
+        self._picker = frame(column(self._tick_list, *self._sides))
+        self.setLayout(column(self.group, self._picker, self.roles, spacing=8))
 
     @property
     def _design(self) -> Design:
@@ -73,8 +77,8 @@ class ComparisonPanel(Panel):
         self.ticks = {}
         if self._design.group and 2 < len(self._sizes) <= _MOST_LISTED:
             for name, colour in group_colours(self.entry.dataset, self._design.group).items():
-                text = f"{name} ({self._sizes[name]:,})"
-                tick = self.ticks[name] = tick_box(text, partial(self._tick, name), text)
+                text = f"{shortened(name, 160)} ({self._sizes[name]:,})"
+                tick = self.ticks[name] = tick_box(text, partial(self._tick, name), name)
                 tick.setIcon(theme.swatch(colour))
                 self._tick_list.addWidget(tick)
 

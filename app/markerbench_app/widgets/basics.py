@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontMetrics, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -21,7 +22,10 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSpinBox,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -41,6 +45,11 @@ def tooltip(text: str) -> str:
 def literal(text: str) -> str:
     """For buttons and menus, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def shortened(text: str, pixels: int) -> str:
+    metrics = QFontMetrics(QApplication.font())
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, pixels)
 
 
 def describe(widget: QWidget, name: str, help: str = "") -> None:
@@ -71,7 +80,7 @@ def picture(icon: str, size: int) -> QLabel:
 def button(
     text: str, action: Callable[[], object], look: str = "", *, icon: str = "", help: str = ""
 ) -> QPushButton:
-    made = QPushButton(literal(text))
+    made = QPushButton(" " * bool(icon and text) + literal(text))
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -125,10 +134,13 @@ def frame(layout: QLayout, look: str = "plain") -> QFrame:
     return made
 
 
-def field(name: str, editor: QWidget) -> QFrame:
-    """A control under its name."""
+def field(name: str, editor: QWidget, *, inline: bool = False) -> QFrame:
+    """A control under its name, or beside a short one."""
     caption = label(name, "caption")
     caption.setToolTip(editor.toolTip())
+    if inline:
+        caption.setFixedWidth(58)
+        return frame(row(caption, editor, spacing=4))
     return frame(column(caption, editor, spacing=3))
 
 
@@ -136,6 +148,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    # Always there, though unseen when idle, so that nothing shifts when it is needed.
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    area.verticalScrollBar().rangeChanged.connect(
+        lambda _, most: area.verticalScrollBar().setEnabled(most > 0)
+    )
+    area.verticalScrollBar().setEnabled(False)
     area.setWidget(content)
     return area
 
@@ -173,6 +191,16 @@ class Choice(QComboBox):
                 self.clear()
                 self.addItems(list(choices.values()))
             self.setCurrentIndex(list(choices).index(chosen) if chosen in choices else -1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt does, but a long text ends in an ellipsis."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = shortened(self.currentText(), self.width() - 36)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         longest = max((text for _, text in self._choices), key=len, default="")
@@ -251,6 +279,7 @@ class Fold(QWidget):
         self.content = content
         self.toggle = button("" if beside else name, self._flip, "quiet", icon="right")
         self.toggle.setAccessibleName(name)
+        self.toggle.setProperty("folds", not beside)
         top = row(beside, self.toggle, spacing=4) if beside else row(self.toggle)
         top.setStretch(0, 1)
         self.setLayout(column(top, content, spacing=6))

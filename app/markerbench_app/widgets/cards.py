@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from markerbench.notices import counted
 from markerbench.output.table import Table
@@ -15,8 +15,8 @@ from markerbench_app.session import Session
 from markerbench_app.widgets.basics import Card, button, describe, icon_button, label
 from markerbench_app.widgets.table_view import ROW_HEIGHT, TableView
 
-_SHORT_TABLE = 12  # rows; a longer one gets a search box and scrolls
-_TALLEST_PLOT = 250
+_SHORT_TABLE = 15  # rows; a longer one gets a search box and scrolls
+_TALLEST_PLOT = 230
 
 
 class TableCard(Card):
@@ -46,7 +46,7 @@ class TableCard(Card):
         self.note.setVisible(bool(caption))
         self.search.setVisible(len(table) > _SHORT_TABLE)
         if len(table) > _SHORT_TABLE:
-            self.view.setMinimumHeight(8 * ROW_HEIGHT)
+            self.view.setMinimumHeight(7 * ROW_HEIGHT)
         else:
             self.view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.view.setFixedHeight((len(table) + 1) * ROW_HEIGHT + 10)
@@ -71,7 +71,6 @@ class FigureCard(Card):
         super().__init__(figure.title, self.canvas, self._caption)
         self._session = session
         self.body.setStretchFactor(self.canvas, 1)
-        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.export = icon_button("save", "Export figure…", self._export)
         self.tools.addWidget(icon_button("table", "Save the numbers…", self._save_numbers))
         self.tools.addWidget(icon_button("copy", "Copy figure", self._copy))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
+from pydantic import TypeAdapter, ValidationError
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from markerbench.dataset import Dataset
@@ -25,6 +26,7 @@ class OptionsForm(QWidget):
     """Calls `action` with the new options at each valid edit, and explains an invalid one.
 
     `keys` limits it to some of the fields; those among `folded` go behind "More options".
+    `inline` puts short names beside their controls.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class OptionsForm(QWidget):
         action: Callable[[Any], object],
         keys: Iterable[str] | None = None,
         folded: Iterable[str] = (),
+        inline: bool = False,
     ) -> None:
         super().__init__()
         self._kind, self._action = kind, action
@@ -40,13 +43,15 @@ class OptionsForm(QWidget):
         self.problem = Banner("problem")
         self.editors = {key: self._editor(key) for key in keys or self._parameters}
         self._rows = {
-            key: editor if isinstance(editor, QCheckBox) else field(editor.accessibleName(), editor)
+            key: editor
+            if isinstance(editor, QCheckBox)
+            else field(editor.accessibleName(), editor, inline=inline)
             for key, editor in self.editors.items()
         }
         hidden = set(folded)
-        layout = column(*(row for key, row in self._rows.items() if key not in hidden), spacing=10)
+        layout = column(*(row for key, row in self._rows.items() if key not in hidden), spacing=8)
         if more := [row for key, row in self._rows.items() if key in hidden]:
-            layout.addWidget(Fold("More options", frame(column(*more, spacing=10))))
+            layout.addWidget(Fold("More options", frame(column(*more, spacing=8))))
         layout.addWidget(self.problem)
         self.setLayout(layout)
 
@@ -87,17 +92,35 @@ class OptionsForm(QWidget):
             return Choice(parameter.label, edit, parameter.help)
         line = QLineEdit(placeholderText=parameter.unset)
         describe(line, parameter.label, parameter.help)
-        line.editingFinished.connect(lambda: line.isModified() and self._edit_text(key, line))
+        line.editingFinished.connect(partial(self._edit_text, key, line))
         return line
 
     def _edit_text(self, key: str, line: QLineEdit) -> None:
+        if not line.isModified():
+            return
         line.setModified(False)
-        self._edit(key, line.text().strip().replace("−", "-") or None)
+        typed = line.text().strip().replace("−", "-")
+        declared = self._kind.model_fields[key]
+        try:
+            value = TypeAdapter(declared.rebuild_annotation()).validate_python(typed or None)
+        except ValidationError:
+            self.show_options(*self._shown)
+            self.problem.say(_what_it_takes(self._parameters[key], declared.annotation))
+        else:
+            self._edit(key, value)
 
     def _edit(self, key: str, value: object) -> None:
         with self.problem.showing_input_errors():
             self._action(self._shown[0].changed(**{key: value}))
         self.show_options(*self._shown)
+
+
+def _what_it_takes(parameter: Parameter, annotation: object) -> str:
+    whole = int in (annotation, *get_args(annotation))
+    limits = {"from": parameter.minimum, "up to": parameter.maximum}
+    span = "".join(f" {word} {_typed(end)}" for word, end in limits.items() if end is not None)
+    kind = f"a whole number{span}" if whole else f"a number{span}, with a point for decimals"
+    return f"“{parameter.label}” takes {kind}."
 
 
 def _typed(value: object) -> str:

@@ -76,8 +76,8 @@ class TableModel(QAbstractTableModel):
             return _RIGHT if _is_numeric(column) else _LEFT
         if role == _TIP:
             return tooltip(f"{column.heading}\n{column.help}".strip())
-        arrows = {(section, False): " ↑", (section, True): " ↓"}
-        return column.heading + arrows.get(self.sorted_by or (-1, False), "")
+        arrows = {(section, False): "↑ ", (section, True): "↓ "}
+        return arrows.get(self.sorted_by or (-1, False), "") + column.heading
 
     def sort_by(self, section: int) -> None:
         """Ascending, then descending if asked again. Empty cells stay last."""
@@ -188,8 +188,8 @@ class TableView(QTableView):
 
     def _width_of(self, column: Column) -> int:
         cells = (column.shown(row) for row in range(min(len(column.values), _MEASURED_ROWS)))
-        texts = [column.heading + " ↓", *cells]
-        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 20, _WIDEST)
+        texts = [column.heading, *cells]
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, _WIDEST)
 
     def _share_width(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0) // len(self._widths)
