@@ -11,7 +11,8 @@ from hypothesis.extra.numpy import arrays
 
 from markerbench.design import Design
 from markerbench.notices import InputError
-from markerbench.preprocessing import STEPS, Preprocessing, Stage, describe, prepare_new
+from markerbench.output.archive import FileKind, load_archive, save_archive
+from markerbench.preprocessing import STEPS, Pipeline, Preprocessing, Stage, describe, prepare_new
 from tests.preprocessing.tables import RUN, fitted, instrument_run, spectra, table, with_values
 
 TABLE_SETTINGS = [
@@ -86,7 +87,7 @@ def test_a_row_comes_out_the_same_alone_and_among_others(settings):
 
 
 @every_step
-def test_a_new_table_of_only_the_needed_columns_gives_the_same_numbers(settings):
+def test_a_saved_pipeline_gives_the_same_numbers_from_only_the_needed_columns(settings, tmp_path):
     dataset, design, train, test = study_for(settings)
     prepared, pipeline = fitted(dataset, train, design, **settings)
     panel = [1, 3]
@@ -99,7 +100,10 @@ def test_a_new_table_of_only_the_needed_columns_gives_the_same_numbers(settings)
     )
     columns = np.full(dataset.n_features, -1)
     columns[needed] = np.arange(len(needed))
-    again = pipeline.apply(prepare_new(pipeline, new, design, columns), test)
+    path, kind = tmp_path / "pipeline", FileKind("pipeline", 1)
+    save_archive(pipeline, path, kind)
+    saved = load_archive(Pipeline, path, kind)
+    again = saved.apply(prepare_new(saved, new, design, columns), test)
     np.testing.assert_allclose(again[:, panel], pipeline.apply(prepared, test)[:, panel], 1e-9)
 
 

@@ -179,6 +179,14 @@ def test_a_label_in_disguise(feature):
     assert "“f9” follows" in notice.message
 
 
+@pytest.mark.parametrize("absent", [0, np.nan])
+def test_a_logged_marker_that_one_group_lacks_is_no_label(absent):
+    dataset = study()
+    values = np.log2(dataset.values) + 20
+    values[:20, 9] = absent
+    assert checks(replace(dataset, values=values)) == ()
+
+
 def test_too_few_subjects():
     dataset = study(sizes=(4, 12), repeats=3, Who=np.arange(48) // 3)
     (notice,) = checks(dataset, GROUPS.changed(subject="Who"))

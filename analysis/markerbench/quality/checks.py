@@ -92,9 +92,13 @@ def _label_in_disguise(dataset: Dataset, cohort: Cohort, prepared: Prepared) -> 
         steps = np.diff(values[:, at])
         if ((steps >= 1) & (steps <= np.diff(cohort.rows))).all():  # row numbers, sorted by group
             return True
-        # A label with a few mismatches still has no more values than there are groups.
-        coded = explained[at] > 0.7 and len(np.unique(values[:, at])) <= n_groups
-        return bool(chance[at] < 1e-3 and (coded or explained[at] > _LABEL_LIKE))
+        cells = dataset.values[cohort.rows, columns[at]]
+        known = cells[~np.isnan(cells)]
+        # A label with a few mismatches still repeats no more values than there are groups.
+        coded = explained[at] > 0.7 and len(np.unique(known)) <= min(n_groups, len(known) / 2)
+        # A marker that one group lacks can look as exact, and so can groups of a few repeats.
+        exact = explained[at] > _LABEL_LIKE and (np.abs(cells) > 0).all() and count >= 5 * n_groups
+        return bool(chance[at] < 1e-3 and (coded or exact))
 
     found = [columns[at] for at in np.flatnonzero(explained > 0.5) if suspect(int(at))]
     if not found:

@@ -75,7 +75,7 @@ def _associations(column: Covariate, cohort: Cohort) -> list[Association]:
     if len(set(labels)) < 2:
         return []
     present, labels = np.unique(labels, return_inverse=True)
-    groups = [cohort.groups[label] for label in present]
+    groups = [f"group “{cohort.groups[label]}”" for label in present]
     # A subject counts once in each of its groups, however often it was measured.
     units = numbered(zip(cohort.subjects[known], labels, strict=True))
     sizes = np.bincount(units)

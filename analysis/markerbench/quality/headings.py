@@ -23,7 +23,8 @@ _PATTERNS: dict[Meaning, str] = {
     r"|(study |collection |recruitment )?(site|centre|center|hospital|clinic)( id| name| code)?",
     "trait": r".*\b(age|sex|gender|bmi|weight|height)\b.*",
     "subject": rf"(.* )?({_SUBJECT}) ?(id|no|nr|number|code|name)?",
-    "identifier": r".*\b(id|idx|index|barcode|file|filename|row|rep|replicate|well|vial)\b.*"
+    "identifier": r".*\b(id|idx|index|bar ?code|split|subset|fold|file|filename|row|rep|replicate"
+    r"|well|vial)\b.*"
     r"|(sample|tube) ?(id|no|nr|number|code|name)?|no|number",
 }
 

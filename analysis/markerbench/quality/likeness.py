@@ -75,13 +75,16 @@ def near_identical(profiles: Matrix, strata: Indices) -> Indices:
     ratios = distances[:, :-1] / distances[:, 1:]
     sizes = ratios.argmin(axis=1) + 1
     gaps = ratios.min(axis=1)
+    members_of = np.bincount(strata)
 
     def clusters(tight: Mask) -> Indices:
         members = {row: {row, *neighbours[row, : sizes[row]]} for row in np.flatnonzero(tight)}
         firsts = alone.copy()
         for row, cluster in members.items():
             mutual = all(members.get(other) == cluster for other in cluster)
-            if mutual and cluster != set(np.flatnonzero(strata == strata[row])):
+            stratum = strata[row]
+            whole = len(cluster) == members_of[stratum] and (strata[list(cluster)] == stratum).all()
+            if mutual and not whole:  # a small group or batch may be tight too
                 firsts[row] = min(cluster)
         return firsts
 

@@ -123,12 +123,13 @@ def _by_likeness(cohort: Cohort, guesses: Iterable[_Guess], likeness: Likeness) 
 
     Names alone cannot tell: Control_1 and Case_1 are strangers, while pre_1 and post_1 are not.
     """
+    most_rows = min(_MOST_ROWS_A_SUBJECT, len(cohort.rows) / _FEWEST_SUBJECTS)
     seen = set()
     best, most = None, 0.0
     for guess in guesses:
         subjects = guess.subjects(cohort)
         sizes = np.bincount(subjects)
-        plausible = (sizes > 1).sum() >= _FEWEST_SUBJECTS and sizes.max() <= _MOST_ROWS_A_SUBJECT
+        plausible = (sizes > 1).sum() >= _FEWEST_SUBJECTS and sizes.max() <= most_rows
         if plausible and subjects.tobytes() not in seen and _workable(subjects, cohort):
             seen.add(subjects.tobytes())
             if (support := likeness.support(subjects)) > most:
