@@ -41,10 +41,10 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         def initialise(self: _Classifier, **given: Any) -> None:
             signature.bind(self, **given)
-            vars(self).update(defaults | given)
+            self.__dict__.update(defaults | given)
 
         initialise.__signature__ = signature  # type: ignore[attr-defined]
-        cls.__init__ = initialise
+        cls.__init__ = initialise  # type: ignore[method-assign, assignment]
         lines = [f"{name}={field.default!r}: {field.description}" for name, field in fields.items()]
         cls.__doc__ = "\n".join([cls.method.summary, "", *lines, "", cls.method.citation])
 

@@ -37,7 +37,7 @@ class Depth:
         return settings.changed(validation=validation)
 
 
-_WITHIN = {"scatter": "within"}
+_AS_TANG = {"scatter": "within", "criterion": "accuracy"}
 
 PRESETS = {
     "default": Preset("Recommended", "Five classifiers, tuned and cross-validated.", {}),
@@ -75,9 +75,9 @@ PRESETS = {
                 *("shrinkage-lda", "lda-pls", "ex-lda-pls"),
             ),
             "method_options": {
-                "lda": _WITHIN,
-                "lda-pls": _WITHIN,
-                "ex-lda-pls": {**_WITHIN, "tune_on": "training"},
+                "lda": {"scatter": "within"},
+                "lda-pls": _AS_TANG,
+                "ex-lda-pls": {**_AS_TANG, "tune_on": "training"},
             },
             "validation": {
                 "schemes": ("holdout:0.3x20",),

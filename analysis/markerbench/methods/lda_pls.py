@@ -11,9 +11,9 @@ from typing import Literal
 import numpy as np
 from scipy.linalg import block_diag
 
-from markerbench.arrays import Mask, Matrix, Vector
-from markerbench.kernels import kernel
+from markerbench.arrays import Matrix, Vector
 from markerbench.methods.base import Fit, Method
+from markerbench.methods.blending import blend_accuracies
 from markerbench.methods.details import BlendDetails
 from markerbench.methods.latent import UNTUNED_COMPONENTS, LatentPaths, held_out_q2, latent_paths
 from markerbench.methods.lda import LdaOptions, fisher_directions
@@ -30,6 +30,13 @@ _CITATION = (
 
 
 class LdaPlsOptions(LdaOptions, LatentOptions):
+    criterion: Literal["q2", "accuracy"] = option(
+        "q2",
+        "Tune latent variables for",
+        "Q2 is steadier in small studies. The paper judges by accuracy.",
+        choices={"q2": "Q2", "accuracy": "Accuracy"},
+        only_if=("latent_variables", None),
+    )
     components: int = option(
         1,
         "Components",
@@ -79,17 +86,23 @@ def find_ends(training: TrainingSet, options: LdaPlsOptions, target: int) -> End
     key = ("lda-pls", options.scatter, options.path_length, target)
     lda, lda_scores, paths = training.shared(key, regress)
     scores = paths.predictions()[..., 0]
-    count = options.latent_variables or _best_count(training, scores, training.targets[:, target])
+    count = options.latent_variables or _best_count(training, scores, target, options.criterion)
     count = min(count, paths.rank(-1))
     lda_pls = paths.coefficients(space, -1, count)[:, 0]
     return Ends(lda, lda_pls, count, lda_scores, scores[:, count - 1])
 
 
-def _best_count(training: TrainingSet, scores: Matrix, label: Vector) -> int:
+def _best_count(training: TrainingSet, scores: Matrix, target: int, criterion: str) -> int:
     """The number of latent variables whose scores predict the inner held-out labels best."""
     if not training.can_tune:
         return UNTUNED_COMPONENTS
-    fitting = training.fitting_rows
+    if criterion == "accuracy":
+        accuracies = [
+            blend_accuracies(training, target, each, each, LAMBDAS[:1], held_out=True)
+            for each in scores.transpose(1, 0, 2)
+        ]
+        return int(np.round(accuracies, 9).argmax()) + 1
+    fitting, label = training.fitting_rows, training.targets[:, target]
     averaging = (fitting / fitting.sum(axis=1, keepdims=True))[:, None, :]
     centred = scores - np.vecdot(scores, averaging)[..., None]
     variances = np.maximum(np.vecdot(centred**2, averaging), 1e-300)
@@ -99,62 +112,9 @@ def _best_count(training: TrainingSet, scores: Matrix, label: Vector) -> int:
 
 
 def _accuracies(training: TrainingSet, ends: Ends, target: int, held_out: bool) -> Vector:
-    """Accuracy at every lambda, on the inner held-out rows or on the training rows."""
-    is_case = training.targets[:, target] > 0
-    weights = training.weights(is_case.astype(np.int64))
-    problems = np.s_[:-1] if held_out else np.s_[-1:]
-    fitting = training.fitting_rows[problems]
-    judged = (~fitting if held_out else fitting) * weights
-    if not judged.any():
-        return np.full(len(LAMBDAS), np.nan)
-    lda = ends.lda_scores[problems]
-    hits = np.zeros(len(LAMBDAS))
-    towards_pls = ends.lda_pls_scores[problems] - lda
-    observed = training.priors == "observed"
-    _count_hits(lda, towards_pls, is_case, fitting, judged, observed, LAMBDAS, hits)
-    accuracy: Vector = hits / judged.sum()
-    return accuracy
-
-
-@kernel
-def _count_hits(
-    start: Matrix,
-    step: Matrix,
-    is_case: Mask,
-    fitting: Mask,
-    judged: Matrix,
-    observed_priors: bool,
-    lambdas: Vector,
-    hits: Vector,
-) -> None:
-    """The Bayes rule on start + lambda step, whose moments are polynomials in lambda."""
-    slope, offset = np.empty(len(lambdas)), np.empty(len(lambdas))
-    for fold in range(len(start)):
-        size, first, second = np.zeros(2), np.zeros(2), np.zeros(2)
-        for row in range(len(is_case)):
-            group = int(is_case[row])
-            size[group] += fitting[fold, row]
-            first[group] += fitting[fold, row] * start[fold, row]
-            second[group] += fitting[fold, row] * step[fold, row]
-        constant = linear = quadratic = 0.0
-        for row in range(len(is_case)):
-            if fitting[fold, row]:
-                group = int(is_case[row])
-                a = start[fold, row] - first[group] / size[group]
-                b = step[fold, row] - second[group] / size[group]
-                constant, linear, quadratic = constant + a * a, linear + a * b, quadratic + b * b
-        prior = observed_priors * np.log(size[1] / size[0]) / max(1.0, size[0] + size[1] - 2)
-        for i in range(len(lambdas)):
-            control = (first[0] + lambdas[i] * second[0]) / size[0]
-            case = (first[1] + lambdas[i] * second[1]) / size[1]
-            squares = constant + lambdas[i] * (2 * linear + lambdas[i] * quadratic)
-            slope[i] = case - control
-            offset[i] = prior * squares - slope[i] * (case + control) / 2
-        for row in range(len(is_case)):
-            weight, truth, a, b = judged[fold, row], is_case[row], start[fold, row], step[fold, row]
-            if weight > 0:
-                for i in range(len(lambdas)):
-                    hits[i] += weight * ((slope[i] * (a + lambdas[i] * b) + offset[i] > 0) == truth)
+    return blend_accuracies(
+        training, target, ends.lda_scores, ends.lda_pls_scores, LAMBDAS, held_out
+    )
 
 
 def _best_blend(training: TrainingSet, ends: Ends, target: int, options: BlendOptions) -> float:

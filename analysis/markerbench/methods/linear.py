@@ -52,7 +52,7 @@ def bayes_rule(projected: Matrix, indicators: Matrix, priors: Priors) -> Affine:
     residuals = standard - indicators @ means
     # On wide tables LDA collapses each training group to a point; the ridges keep a metric.
     scatter = residuals.T @ residuals + 1e-9 * standard.T @ standard + 1e-12 * np.eye(len(centre))
-    weights = np.linalg.solve(scatter / max(1, len(projected) - len(sizes)), means.T)
+    weights = np.linalg.solve(scatter / len(projected), means.T)
     products = means @ weights
     own = np.diag(products)
     offsets = -own / 2 + (np.log(sizes) if priors == "observed" else 0)

@@ -13,7 +13,7 @@ from markerbench.roc import aucs
 # Divided by the mean squared length of a sample, which at unit variance is the feature count.
 RELATIVE_COSTS = np.array([0.03, 0.3, 3, 30, 300])
 # The largest violation of the margin conditions that each kind of fit may leave.
-_FINAL_TOLERANCE, _RANKING_TOLERANCE, _TUNING_TOLERANCE = 1e-4, 1e-2, 5e-2
+_FINAL_TOLERANCE, _RANKING_TOLERANCE, _TUNING_TOLERANCE = 1e-4, 1e-3, 1e-2
 
 
 class SvmOptions(Options):
