@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 
 def click(widget, at=None):
@@ -31,3 +32,4 @@ def turn_to(window, title):
 def settle(qtbot, window):
     """Wait for all background work. The first comparison may have kernels to compile."""
     qtbot.waitUntil(lambda: window.session.jobs.idle, timeout=300_000)
+    QApplication.processEvents()  # layouts show their new widgets a moment later

@@ -2,6 +2,7 @@ import csv
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from markerbench import study
+from markerbench.notices import Notice, SubjectFix
 from markerbench.output.biomarker_tables import biomarkers_table
 from markerbench.output.table import write_csv
 from markerbench.presets import PRESETS
@@ -114,6 +116,23 @@ def test_the_start_page_does_not_wait_for_the_analysis():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert run.stdout.strip() == b""
+
+
+def test_an_unreadable_file_gives_a_message(qtbot, window, tmp_path):
+    (tmp_path / "empty.csv").touch()
+    window.session.open([tmp_path / "empty.csv"])
+    settle(qtbot, window)
+    assert "empty.csv" in window.problem.message.text()
+    assert window.start.isVisible() and preferences.recent_files() == []
+
+
+def test_a_notice_sets_the_subject_in_one_click(qtbot, opened):
+    workspace, people = opened.session.workspace, tuple(f"P{row // 2}" for row in range(48))
+    notice = Notice("replicates", "warning", "Replicates?", fix=SubjectFix("Person", people))
+    workspace.edit(dataset=replace(workspace.current.dataset, notices=(notice,)))
+    settle(qtbot, opened)
+    press(opened.workbench.page, "Set the subject")
+    assert workspace.current.dataset.annotation(workspace.current.settings.design.subject) == people
 
 
 def test_a_dropped_file_opens(qtbot, window, workbook):

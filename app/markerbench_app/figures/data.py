@@ -47,6 +47,8 @@ def missing_values_figure(dataset: Dataset, zeros_too: bool) -> Figure:
         features = Axis("Features", limits=(0, 1.1 * max(counts.max(), 1)), whole=True)
         plot = canvas.plot(Axis("Samples without a value", percent=True), features)
         plot.bars(edges[:-1] + edges[1] / 2, counts, NEUTRAL, width=0.85 * edges[1])
+        if not counts.any():
+            plot.note(edges[-1] / 2, 0.55, "No missing values")
 
     def numbers() -> Table:
         columns = (Column("feature", dataset.feature_names), Column("share_missing", shares))

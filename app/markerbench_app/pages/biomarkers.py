@@ -31,9 +31,10 @@ class BiomarkersPage(ResultsPage):
         rest = (each for each in table.columns if each.key not in (*_FIRST_COLUMNS, RULE_COLUMN))
         shown = (*map(table.__getitem__, _FIRST_COLUMNS), *rest)
         self.list = self.table(replace(table, columns=shown), exported=table)
-        self.plot = self.figure(figure_of(int(order[0])))
+        first = next((row for row, grade in enumerate(table["evidence"].values) if grade), 0)
+        self.plot = self.figure(figure_of(int(order[first])))
         self.cards(self.list, self.plot, shares=(9, 5), grows=True)
-        self.list.view.choose(0)
+        self.list.view.choose(first)
         self.list.view.row_chosen.connect(
             lambda row: self.plot.show_figure(figure_of(int(order[row])))
         )

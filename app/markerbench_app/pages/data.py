@@ -27,7 +27,7 @@ class DataPage(Page):
         groups = len(group_sizes(dataset, column)) if column else 0
         kind = effective_preprocessing(entry).table_kind
         self.headline(_headline(dataset, groups), _detail(dataset, kind))
-        self.notices(dataset.notices)
+        self.notices(dataset.notices, most_notes=4)
         figures = [missing_values_figure(dataset, zeros_too=kind == "intensities")]
         if column and 1 <= groups <= MOST_GROUPS:
             figures.insert(0, group_sizes_figure(dataset, column))
@@ -47,9 +47,7 @@ def _detail(dataset: Dataset, kind: str) -> str:
     sentences = [
         dataset.source.credit or f"Read as: {dataset.source.format}.",
         f"Kept out of the models: {aside}." if aside else "",
-        f"The values are taken to be {_KINDS[kind]}; Preprocessing can change that."
-        if kind in _KINDS
-        else "",
+        f"The values are taken to be {_KINDS[kind]} (see Preprocessing)." if kind in _KINDS else "",
     ]
     return " ".join(filter(None, sentences))
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from markerbench.notices import InputError, Notice, SubjectFix
 from markerbench.output.table import Table
@@ -35,6 +35,7 @@ from markerbench_app.workspace import Entry
 
 Value = TypeVar("Value")
 _GAP = 12
+_LAYOUT_ROUNDS = 3  # a figure's new height passes to its card, the page and the scroll area
 
 
 class Page(QWidget):
@@ -46,7 +47,8 @@ class Page(QWidget):
         self.setAccessibleName(self.title)
         self.body = column(spacing=_GAP, margins=(20, 16, 10, 18))
         self.pinned = column()  # stays in view above the body
-        self.area = scrolling(frame(self.body))
+        self._content = frame(self.body)
+        self.area = scrolling(self._content)
         self.setLayout(column(self.pinned, self.area, spacing=0))
         self._drawn: object = None
         self._picked: dict[str, Any] = {}
@@ -66,8 +68,8 @@ class Page(QWidget):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body.addLayout(column(*texts, spacing=4, margins=(0, 0, 0, 2)))
 
-    def notices(self, notices: Iterable[Notice]) -> None:
-        """Warnings in full; other notes are folded away if there are several."""
+    def notices(self, notices: Iterable[Notice], most_notes: int = 1) -> None:
+        """Warnings in full; other notes are folded away if there are more than `most_notes`."""
         notes = []
         for notice in dict.fromkeys(notices):
             banner = Banner(notice.severity, notice.text, *self._fixes(notice))
@@ -75,12 +77,12 @@ class Page(QWidget):
                 self.body.addWidget(banner)
             else:
                 notes.append(banner)
-        if len(notes) > 1:
+        if len(notes) > most_notes:
             self.body.addWidget(
                 Fold(f"{len(notes)} notes on how this was done", frame(column(*notes, spacing=6)))
             )
         elif notes:
-            self.body.addWidget(notes[0])
+            self.body.addLayout(column(*notes, spacing=6))
 
     def pick(self, name: str, choices: Mapping[Value, str]) -> Value:
         """The user's choice, at first the first. A drop-down shows if there are several."""
@@ -146,11 +148,17 @@ class Page(QWidget):
                 self._add(partial(self.fill, entry))
 
     def _add(self, parts: Callable[[], object]) -> None:
+        """Out of sight until it is laid out, or a jumbled page would flash by."""
+        self._content.hide()
         try:
             parts()
         except InputError as error:
             self._explain(error)
-        self.body.addStretch(1)
+        finally:
+            self.body.addStretch(1)
+            self._content.show()
+        for _ in range(_LAYOUT_ROUNDS):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _explain(self, error: InputError) -> None:
         self.body.addWidget(Banner("problem", str(error)))
@@ -161,9 +169,6 @@ class Page(QWidget):
     def _repick(self, name: str, value: object) -> None:
         self._picked[name], self._drawn = value, None
         self.refresh()
-        QTimer.singleShot(0, self, partial(self._focus_picker, name))
-
-    def _focus_picker(self, name: str) -> None:
         for choice in self.findChildren(Choice):
             if choice.accessibleName() == name and not choice.isHidden():
                 choice.setFocus()
