@@ -122,7 +122,7 @@ def test_an_unreadable_file_gives_a_message(qtbot, window, tmp_path):
     (tmp_path / "empty.csv").touch()
     window.session.open([tmp_path / "empty.csv"])
     settle(qtbot, window)
-    assert "empty.csv" in window.problem.message.text()
+    assert "is empty" in window.problem.message.text()
     assert window.start.isVisible() and preferences.recent_files() == []
 
 
