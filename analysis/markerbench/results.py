@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from markerbench.arrays import Indices, Vector
-from markerbench.biomarkers import Biomarkers
+from markerbench.biomarkers import Biomarkers, Panel
 from markerbench.dataset import Dataset
 from markerbench.design import Cohort
 from markerbench.methods.details import Details
@@ -40,6 +40,7 @@ class Results:
     models: dict[str, FinalModel]
     biomarkers: Biomarkers
     notices: tuple[Notice, ...]
+    panel: Panel | None = None
     permutation: PermutationTest | None = None
     elimination: dict[str, EliminationCurve] = field(default_factory=dict)
     sweeps: tuple[Sweep, ...] = ()

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator
 
-from markerbench.biomarkers import MarkerOptions
+from markerbench.biomarkers import MarkerOptions, PanelOptions
 from markerbench.design import Design
 from markerbench.methods import METHODS
 from markerbench.methods.base import Contestant
@@ -32,6 +32,7 @@ class Settings(Options):
     method_options: dict[str, dict[str, Any]] = Field(default={}, validate_default=True)
     validation: Validation = Validation()
     markers: MarkerOptions = MarkerOptions()
+    panel: PanelOptions = PanelOptions()
     seed: int = option(
         1,
         "Random seed",

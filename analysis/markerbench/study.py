@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from markerbench.biomarkers import list_biomarkers
+from markerbench.biomarkers import build_panel, list_biomarkers, panel_fits, panel_recipe
 from markerbench.dataset import Dataset
 from markerbench.design import Design, select_cohort
 from markerbench.methods import METHODS
@@ -53,6 +53,7 @@ def compare(
         study.runner.monitor.expect(study.count_fits())
         results = study.validate()
         for wanted, stage in [
+            (settings.panel.enabled, study.build_panel),
             (settings.validation.permutations, study.permute),
             (settings.validation.elimination, study.eliminate),
             (settings.validation.sweeps, study.sweep),
@@ -98,6 +99,8 @@ class _Study:
         design, validation, seed = settings.design, settings.validation, settings.seed
         self.dataset, self.settings, self.contestants = dataset, settings, settings.contestants()
         self.cohort = select_cohort(dataset, design)
+        if settings.panel.enabled:  # so that a fault in its options is raised before the long work
+            panel_recipe(dataset, self.cohort, settings.panel, self.contestants)
         self.plans = [self._plan(Scheme.parse(text)) for text in validation.schemes]
         self.partition = one_partition(self.plans[0], self.cohort, seed)
         prepared = prepare(dataset, design, settings.preprocessing)
@@ -129,7 +132,9 @@ class _Study:
             rounds += int(steps) * len(self.partition.splits)
         entrants = curves.sweep_entrants(self.contestants, features) if validation.sweeps else {}
         swept = sum(map(len, entrants.values())) * len(self._sweep_plan().splits)
-        return rounds * len(self.contestants) + swept
+        panel = self.settings.panel
+        for_panel = panel_fits(self.runner, self.plans[0], panel) if panel.enabled else 0
+        return rounds * len(self.contestants) + swept + for_panel // (10 if weighted else 1)
 
     def validate(self) -> Results:
         dataset, settings, cohort, runner = self.dataset, self.settings, self.cohort, self.runner
@@ -213,6 +218,13 @@ class _Study:
             except InputError:  # they are constant in some training set, so there is no baseline
                 pass
         return (), [{} for _ in self.plans]
+
+    def build_panel(self, results: Results) -> Results:
+        design, options = self.settings.design, self.settings.panel
+        panel = build_panel(
+            self.dataset, design, self.runner, self.plans[0], options, self.contestants
+        )
+        return replace(results, panel=panel, notices=(*panel.notices, *results.notices))
 
     def permute(self, results: Results) -> Results:
         validation, plan = self.settings.validation, self._permutation_plan()

@@ -6,21 +6,25 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from markerbench.biomarkers import predict
 from markerbench.dataset import Dataset
 from markerbench.design import Design, group_sizes
 from markerbench.examples import EXAMPLES
 from markerbench.methods import METHODS
 from markerbench.notices import InputError, Notice, counted
+from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.dataset_tables import features_table, samples_table, values_table
 from markerbench.output.folder import OutputFolder
+from markerbench.output.model_file import load_model, save_model
 from markerbench.output.result_tables import all_tables, notices_table, performance_table
 from markerbench.output.table import Table, write_csv
 from markerbench.output.verdict import permutation_verdict, verdict
 from markerbench.presets import DEPTHS, PRESETS
 from markerbench.reading import read_table
 from markerbench.settings import Settings
-from markerbench.study import compare
+from markerbench.study import Results, compare
 from markerbench.validation.progress import Monitor, Progress
+from markerbench_app.screen import require_drawing_libraries
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -76,11 +80,22 @@ def _parser() -> ArgumentParser:
     )
     add("--permutations", type=int, metavar="N", help="rerun the analysis on N shuffles")
     add("--elimination", action="store_true", default=None, help="test ever fewer features")
+    add("--panel", metavar="SIZE", help="build and lock a panel of SIZE features, or “auto”")
+    add("--adjust", nargs="+", metavar="COLUMN", help="covariates for the per-feature tests")
+    add("--figures", action="store_true", help="write every figure as SVG, PDF and PNG")
     add("--preset", choices=list(PRESETS), help="a whole protocol; other options override it")
     add("--depth", choices=list(DEPTHS), help="how thorough the validation is")
     add("--settings", type=Path, metavar="FILE.json", help="all or part of a settings.json")
     add("--seed", type=int, metavar="N")
     add("--threads", type=int, metavar="N", help="every core by default; changes no result")
+
+    predicting = commands.add_parser(
+        "predict", parents=[files], description="Apply a locked panel to a new table."
+    )
+    predicting.set_defaults(command=_predict)
+    predicting.add_argument("model", type=Path)
+    predicting.add_argument("table", type=Path)
+    predicting.add_argument("--out", type=Path, required=True, metavar="DIR")
     return parser
 
 
@@ -106,17 +121,44 @@ def _compare(options: Namespace) -> None:
     settings = _with_options(settings, options)
     output = _output_folder(options, dataset)
     output.require_free(["performance.csv", "biomarkers.csv", "predictions.csv", "settings.json"])
+    if options.figures:
+        require_drawing_libraries()
     results = compare(dataset, settings, threads=options.threads, monitor=Monitor(_show_progress))
     _show_progress(None)
     with output.filling() as folder:
         _write_tables(all_tables(results), folder)
         (folder / "settings.json").write_text(settings.model_dump_json(indent=1), encoding="utf-8")
+        if results.panel:
+            save_model(results.panel.locked, folder / "model.mbmodel")
+        if options.figures:
+            _write_figures(results, folder / "figures")
     print(f"{dataset.name}\n{verdict(results)}\n")
     shown = ("method", "auc", "auc_low", "auc_high", "sensitivity", "specificity", "error")
     _print_table(performance_table(results), shown)
-    print("", *filter(None, [permutation_verdict(results), results.biomarkers.summary]), sep="\n")
+    findings = [permutation_verdict(results), results.biomarkers.summary]
+    print("", *filter(None, [*findings, results.panel and results.panel.summary]), sep="\n")
     _print_notices(results.notices)
     print(f"\nThe results are in {options.out}")
+
+
+def _write_figures(results: Results, folder: Path) -> None:
+    from markerbench_app.figures.catalogue import export_figures
+    from markerbench_app.launch import ensure_application
+
+    ensure_application(offscreen=True)
+    export_figures(results, folder)
+
+
+def _predict(options: Namespace) -> None:
+    model, dataset = load_model(options.model), read_table(options.table, options.metadata)
+    predictions = predict(model, dataset)
+    tables = [panel_predictions_table(dataset, predictions), notices_table(predictions.notices)]
+    if predictions.assessment:
+        tables.append(external_performance_table(predictions.assessment))
+    with _output_folder(options, dataset).filling() as folder:
+        _write_tables(tables, folder)
+    print(predictions.summary)
+    _print_notices(predictions.notices)
 
 
 def _load(options: Namespace) -> tuple[Dataset, Settings]:
@@ -150,6 +192,9 @@ def _with_options(settings: Settings, options: Namespace) -> Settings:
                 permutations=options.permutations,
                 elimination=options.elimination,
             ),
+            markers=given(covariates=options.adjust),
+            panel=options.panel
+            and {"enabled": True, "size": None if options.panel == "auto" else options.panel},
             seed=options.seed,
         )
     )

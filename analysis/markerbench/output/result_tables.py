@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from markerbench.notices import Notice
-from markerbench.output.biomarker_tables import agreement_table, biomarkers_table
+from markerbench.output.biomarker_tables import (
+    agreement_table,
+    biomarkers_table,
+    panel_performance_table,
+    panel_sizes_table,
+    panel_table,
+)
 from markerbench.output.labels import METRICS, method_label
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
@@ -23,6 +29,10 @@ def all_tables(results: Results) -> Iterator[Table]:
     yield biomarkers_table(results.dataset, results.biomarkers)
     yield predictions_table(results)
     yield notices_table(results.notices)
+    if results.panel:
+        yield panel_table(results.dataset, results.panel)
+        yield panel_performance_table(results.panel)
+        yield panel_sizes_table(results.panel)
     if len(results.evaluations) > 1:
         yield schemes_table(results)
     if results.permutation:
