@@ -136,7 +136,7 @@ def _features(reading: Reading, features: list[int]) -> tuple[tuple[str, ...], M
         if any(labels := as_labels(["" if cell == "null" else cell for cell in cells]))
     }
     unnamed = np.array([_is_no_name(name) for name in written])
-    ids = next((rows[line][1] for line in layout.having("feature_id")), None)
+    ids = next((as_labels(rows[line][1]) for line in layout.having("feature_id")), None)
     stand_ins = ids or _coordinates(annotations, len(features))
     names = tuple(
         (stand_ins[index] or f"Feature {index + 1}") if unnamed[index] else name

@@ -14,6 +14,7 @@ from markerbench.reading.numbers import (
     BELOW_LIMIT,
     EMPTY,
     NUMBER,
+    OTHER_MARK,
     OUT_OF_RANGE,
     TEXT,
     fits_either_mark,
@@ -31,7 +32,16 @@ def findings(
     notices = [*_uneven_rows(reading), *_set_aside(reading)]
     rows, columns = reading.layout.having("sample"), reading.layout.having("feature")
     cells = reading.cells
+    mixed = kinds == OTHER_MARK
+    if np.count_nonzero(mixed) > max(2, kinds.size // 100):
+        i, j = divmod(int(mixed.argmax()), len(columns))
+        written = cells.text(rows[i], columns[j])
+        raise InputError(
+            f"Cell {cells.address(rows[i], columns[j])} holds “{written}”, but the table is being "
+            f"read with “{cells.decimal or '.'}” as its decimal mark. Use one mark throughout."
+        )
     for kind, code, fault, remedy in (
+        (OTHER_MARK, "other-decimal-mark", "another decimal mark", "Use one mark throughout."),
         (TEXT, "text-in-values", "text in place of a number", "Correct any that are typos."),
         (
             OUT_OF_RANGE,
@@ -48,10 +58,13 @@ def findings(
                 for i, j in (divmod(int(at), len(columns)) for at in found[:_CELLS_NAMED])
             )
             more = "; and others" if len(found) > _CELLS_NAMED else ""
-            message = f"Read as missing, for holding {fault}: {counted(len(found), 'cell')}. {places}{more}."
+            message = (
+                f"Read as missing, for holding {fault}: {counted(len(found), 'cell')}. "
+                f"{places}{more}."
+            )
             notices.append(Notice(code, "warning", message, remedy))
     if below := int(np.count_nonzero(kinds == BELOW_LIMIT)):
-        message = f"Marked as not detected or below a limit, and read as missing: {counted(below, 'cell')}."
+        message = f"Below a limit or not detected, so read as missing: {counted(below, 'cell')}."
         notices.append(Notice("below-limit", "info", message))
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         message = f"Some sample names occur more than once: {listed(repeated)}. All were kept."

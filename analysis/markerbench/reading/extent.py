@@ -1,10 +1,10 @@
-"""Where on a sheet the table starts."""
+"""Where on a sheet the table starts, and which rows in it are not entries."""
 
 import numpy as np
 
 from markerbench.notices import InputError
 from markerbench.reading.grid import Cells
-from markerbench.reading.numbers import EMPTY
+from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, MISSING, NUMBER
 
 _MOST_TITLE_ROWS = 200
 
@@ -20,3 +20,11 @@ def header_row(cells: Cells, name: str) -> int:
     full = counts >= 0.6 * counts.max()
     reaches_across = ends >= 0.8 * np.median(ends[full])
     return int(rows[np.argmax(full & reaches_across)])
+
+
+def holds_units(cells: Cells, row: int) -> bool:
+    """Whether the row under a header has neither a name nor a number."""
+    if row >= cells.height:
+        return False
+    kinds = cells.kinds[row]
+    return kinds[0] in (EMPTY, MISSING) and not np.isin(kinds, (NUMBER, BELOW_LIMIT)).any()

@@ -1,6 +1,7 @@
 """A sheet of cells, held compactly, and a view of it as text and numbers either way round."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -19,11 +20,13 @@ from markerbench.reading.numbers import (
     decimal_mark,
     read_cell,
     read_cells,
+    scan_cells,
 )
 
 MOST_CELLS = 200_000_000
 MOST_LINES = 5_000_000  # rows, and likewise columns
 _CELLS_AT_ONCE = 50_000  # a few milliseconds' work, after which other threads get their turn
+_WORTH_COMPILING = 3_000_000  # cells
 _FORMULA_GUARD = re.compile(r"'[-+=@\t\r]")
 
 
@@ -41,27 +44,34 @@ def column_letters(index: int) -> str:
     return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
 
 
+def joined(row: Sequence[str]) -> str:
+    line = SEPARATOR.join(row)
+    if line.count(SEPARATOR) < len(row):
+        return line
+    return SEPARATOR.join(cell.replace(SEPARATOR, " ") for cell in row)
+
+
 def _tidy(cell: str) -> str:
-    text = cell.strip().strip("\u200b\ufeff")
-    return text[1:] if _FORMULA_GUARD.match(text) else text
+    text = cell.strip()
+    if not text.isascii():  # differences that nobody can see must not split a group
+        text = unicodedata.normalize("NFC", text.replace("\xa0", " ").strip("\u200b\ufeff "))
+    return text[1:] if text[:1] == "'" and _FORMULA_GUARD.match(text) else text
 
 
 class Grid:
     """Each row is kept as one string, which takes an eighth of the memory of a string per cell."""
 
-    def __init__(self, rows: Iterable[Sequence[str]], delimiter: str = "") -> None:
+    def __init__(self, lines: Iterable[str], delimiter: str = "") -> None:
+        """`lines` are rows as `joined` gives them."""
         self.delimiter = delimiter
         self.ends_open = False  # the file's last line has no line break
         self.lengths: list[int] = []  # cells in each row, as written
         self.width = 0
         self._lines: list[str] = []
-        for row in rows:
-            line = SEPARATOR.join(row)
-            if line.count(SEPARATOR) >= len(row):
-                line = SEPARATOR.join(cell.replace(SEPARATOR, " ") for cell in row)
+        for line in lines:
             self._lines.append(line)
-            self.lengths.append(max(len(row), 1))
-            self.width = max(self.width, len(row), 1)
+            self.lengths.append(line.count(SEPARATOR) + 1)
+            self.width = max(self.width, self.lengths[-1])
             require_within_limits(len(self._lines), self.width)
         self.height = len(self._lines)
         self._parsed: dict[DecimalMark, tuple[NDArray[np.uint8], Matrix]] = {}
@@ -73,7 +83,7 @@ class Grid:
 
     def opening(self, row: int, most: int) -> list[str]:
         """A row's first cells."""
-        return list(map(_tidy, self._lines[row].split(SEPARATOR, most)[:most]))
+        return list(map(_tidy, self._lines[row][: 200 * most].split(SEPARATOR, most)[:most]))
 
     def written(self, row: int) -> list[str]:
         """A row's cells untidied, from which another grid can be made."""
@@ -81,21 +91,26 @@ class Grid:
 
     def written_columns(self, columns: Sequence[int]) -> list[list[str]]:
         found: list[list[str]] = [[] for _ in columns]
+        places = [c if 2 * c < self.width else c - self.width for c in columns]
+        first, last = max([0, *places]) + 1, -min([-1, *places])
         for row in range(self.height if columns else 0):
-            cells = self._padded(row).split(SEPARATOR, max(columns) + 1)
-            for column, kept in zip(columns, found, strict=True):
-                kept.append(cells[column])
+            line = self._padded(row)
+            # Only a row's ends are cut up, as that is where its text usually is.
+            ends = line.split(SEPARATOR, first)[:first] + line.rsplit(SEPARATOR, last)[-last:]
+            for place, kept in zip(places, found, strict=True):
+                kept.append(ends[place])
         return found
 
     def with_row(self, index: int, cells: Sequence[str]) -> "Grid":
-        rows = (cells if row == index else self.written(row) for row in range(self.height))
-        return Grid(rows, self.delimiter)
+        return Grid(
+            [*self._lines[:index], joined(cells), *self._lines[index + 1 :]], self.delimiter
+        )
 
     @cached_property
     def decimal(self) -> DecimalMark | None:
         """The decimal mark, judged from cells spread over the whole sheet."""
-        rows = range(0, self.height, self.height // 100 + 1)
-        step = self.width // 100 + 1
+        rows = range(0, self.height, self.height // (100 if self.width < 2000 else 20) + 1)
+        step = self.width // 300 + 1
         spread = (cell for row in rows for cell in self.written(row)[row % step :: step])
         return decimal_mark(spread, self.delimiter)
 
@@ -105,9 +120,11 @@ class Grid:
             kinds = np.empty((self.height, self.width), dtype=np.uint8)
             numbers = np.empty(kinds.shape)
             step = _CELLS_AT_ONCE // max(self.width, 1) + 1
+            is_large = kinds.size > _WORTH_COMPILING and self.delimiter
+            read = scan_cells if is_large else read_cells
             for start in range(0, self.height, step):
                 rows = range(start, min(start + step, self.height))
-                block = read_cells(SEPARATOR.join(map(self._padded, rows)), decimal)
+                block = read(SEPARATOR.join(map(self._padded, rows)), decimal)
                 kinds[start : rows.stop] = block[0].reshape(len(rows), -1)
                 numbers[start : rows.stop] = block[1].reshape(len(rows), -1)
             self._parsed[decimal] = kinds, numbers

@@ -10,7 +10,7 @@ from markerbench.arrays import Indices, Mask, Vector
 from markerbench.notices import InputError, Notice
 from markerbench.reading import headings
 from markerbench.reading.assembly import sample_columns
-from markerbench.reading.extent import header_row
+from markerbench.reading.extent import header_row, holds_units
 from markerbench.reading.grid import Cells
 from markerbench.reading.headings import words
 from markerbench.reading.layout import DESIGN_ROLES, Axis, Layout, Reading, Role
@@ -33,7 +33,9 @@ def plain_table(cells: Cells, name: str, samples_in: Axis | None = None) -> Read
         evidence = evidence_for_rows(cells, top, left)
         samples_in = "rows" if evidence > -0.5 else "columns"
         if abs(evidence) < CONVINCING:
-            message = f"The table does not show which way round it is. Its {samples_in} were read as samples."
+            message = (
+                f"It is unclear which way round the table is. Its {samples_in} became samples."
+            )
             remedy = "If they are features, turn the table when you import it."
             notices.append(Notice("orientation-guessed", "warning", message, remedy))
     turned = samples_in == "columns"
@@ -64,7 +66,7 @@ def with_design(reading: Reading) -> Reading:
 
 
 def _table_rows(cells: Cells, top: int, left: int) -> Mask:
-    """The header and the rows below it, less empty rows, comments, repeated headers and footnotes."""
+    """The header and the rows below it, less comments, repeated headers and footnotes."""
     kinds = cells.kinds
     filled = (kinds != EMPTY).sum(axis=1)
     measured = ((kinds[:, left + 1 :] == NUMBER) | (kinds[:, left + 1 :] == BELOW_LIMIT)).sum(
@@ -102,7 +104,8 @@ def _roles(cells: Cells, rows: Indices, columns: Indices) -> tuple[list[Role], l
     in_head = True
     for index, row in enumerate(rows.tolist()):
         heading = first_cells[row]
-        is_fact = times[heading] == 1 and headings.describes_features(heading)
+        is_fact: bool = times[heading] == 1 and headings.describes_features(heading)
+        is_fact |= index == 1 and not cells.is_turned and holds_units(cells, row)
         if index == 0 or is_fact or (in_head and wordy[index]):
             row_roles[row] = "feature_annotation"
         elif wordy[index] and (not cells.is_turned or (block[index] != NUMBER).all()):
@@ -159,7 +162,7 @@ def _column_roles(
     is_fact |= is_summary
 
     def values(index: int) -> Vector:
-        return cells.numbers[samples, columns[index]]
+        return cells.numbers[:, int(columns[index])][samples]
 
     name = _name_column(cells, samples, columns, meanings, is_text)
     if name is not None:
@@ -242,7 +245,7 @@ def _few_valued(cells: Cells, samples: Indices, columns: Indices, among: Mask) -
 
 
 def _before_the_groups(meanings: list[str], is_fact: Mask) -> Mask:
-    """A few numeric columns ahead of the group column, with the features after it, are covariates."""
+    """A few numeric columns ahead of the group column are covariates, if features follow."""
     before = np.zeros(len(meanings), dtype=bool)
     for index, meaning in enumerate(meanings[:_EDGE]):
         is_early = 4 * (~is_fact[:index]).sum() < (~is_fact[index:]).sum()

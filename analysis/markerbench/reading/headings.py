@@ -72,7 +72,7 @@ def describes_features(heading: str) -> bool:
 
 
 def describing_samples(headings: Sequence[str]) -> list[bool]:
-    """Which headings, as words, name facts about samples. A numbered series (ID 1, ID 2) does not."""
+    """Which headings name facts about samples. A numbered series (ID 1, ID 2) does not."""
     stems = [heading.rstrip("0123456789 ") for heading in headings]
     series = Counter(stems)
     return [

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, zip_longest
 
-import numpy as np
-
 from markerbench.dataset import Dataset
 from markerbench.notices import Notice, counted, listed
 
@@ -41,7 +39,7 @@ def column_from_names(
 
 
 def with_group_from_names(dataset: Dataset) -> Dataset:
-    """Take the groups from the first part of the names that varies, if it is a word that repeats."""
+    """Take the groups from the first part of the names that varies, if that is a word."""
     is_study = dataset.is_kind("study")
     for part in name_parts(dataset.sample_names, split_digits=True):
         sizes = Counter(compress(part, is_study))
@@ -57,7 +55,7 @@ def with_group_from_names(dataset: Dataset) -> Dataset:
         notice = Notice(
             "group-from-names",
             "warning",
-            f"No column holds the groups, so they were taken from the sample names: {listed(sizes)}.",
+            f"No column holds the groups, so they come from the sample names: {listed(sizes)}.",
             "If that is wrong, join a sample sheet.",
         )
         labels = [label if study else "" for label, study in zip(part, is_study, strict=True)]
@@ -70,7 +68,7 @@ def with_group_from_names(dataset: Dataset) -> Dataset:
 
 
 def similar_labels(labels: Sequence[str]) -> dict[str, str]:
-    """Each label that differs from a commoner one only by case or spaces, with that commoner one."""
+    """The labels that differ only by case or spaces from a commoner one, each with that one."""
     usual: dict[str, str] = {}
     spellings = {
         label: usual.setdefault("".join(label.casefold().split()), label)
@@ -100,13 +98,13 @@ def with_label_notices(dataset: Dataset) -> Dataset:
 
 def _control_samples(dataset: Dataset) -> Iterator[Notice]:
     found = [
-        f"{counted(len(rows), noun)} ({listed((dataset.sample_names[row] for row in rows), most=3)})"
+        f"{counted(len(names), noun)} ({listed(dict.fromkeys(names), most=3)})"
         for noun, mask in (
             ("QC", dataset.is_kind("qc")),
             ("blank", dataset.is_kind("blank")),
             ("standard", dataset.is_kind("standard")),
         )
-        if len(rows := np.flatnonzero(mask))
+        if (names := list(compress(dataset.sample_names, mask)))
     ]
     if found:
         yield Notice("control-samples", "info", f"Kept out of the models: {listed(found)}.")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from markerbench.arrays import Vector
 
 DecimalMark = Literal[".", ","]
-EMPTY, NUMBER, MISSING, BELOW_LIMIT, OUT_OF_RANGE, TEXT = range(6)
+EMPTY, NUMBER, MISSING, BELOW_LIMIT, OUT_OF_RANGE, OTHER_MARK, TEXT = range(7)
 
 SEPARATOR = "\x1f"  # between the cells of a stored row
 # Leads a number that a workbook stores as a number, to which no decimal mark applies.
@@ -26,7 +26,7 @@ _MARKS = {
     r"|below .*",
     OUT_OF_RANGE: r"[>≥].*|uloq|[-+]?(∞|inf|infinity)",
 }
-_MARK_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _MARKS.items()}
+_MARK = re.compile("|".join(f"(?P<kind{k}>{marks})" for k, marks in _MARKS.items()), re.IGNORECASE)
 _WRITTEN = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’\xa0\u202f\u2009]\d{{3}})+"
@@ -49,8 +49,10 @@ def read_cell(cell: str, decimal: DecimalMark) -> tuple[int, float]:
     if _WRITTEN[decimal].fullmatch(text):
         number = float(re.sub(rf"[^-+\deE{decimal}]", "", text).replace(",", "."))
         return (NUMBER, number) if math.isfinite(number) else (OUT_OF_RANGE, math.nan)
-    marks = (kind for kind, pattern in _MARK_PATTERNS.items() if pattern.fullmatch(text))
-    return next(marks, TEXT), math.nan
+    if _WRITTEN["," if decimal == "." else "."].fullmatch(text):
+        return OTHER_MARK, math.nan
+    mark = _MARK.fullmatch(text)
+    return int(str(mark.lastgroup).removeprefix("kind")) if mark else TEXT, math.nan
 
 
 def read_cells(joined: str, decimal: DecimalMark) -> tuple[NDArray[np.uint8], Vector]:
@@ -75,6 +77,24 @@ def read_cells(joined: str, decimal: DecimalMark) -> tuple[NDArray[np.uint8], Ve
         read = {text: read_cell(text, decimal) for text in set(texts)}
         kinds[others] = [read[text][0] for text in texts]
         numbers[others] = [read[text][1] for text in texts]
+    return kinds, numbers
+
+
+def scan_cells(joined: str, decimal: DecimalMark) -> tuple[NDArray[np.uint8], Vector]:
+    """The same as `read_cells` and several times faster, once numba has been loaded."""
+    from markerbench.reading.scanner import scan
+
+    text = (joined + SEPARATOR).encode(errors="replace")
+    size = joined.count(SEPARATOR) + 1
+    numbers, ends = np.empty(size), np.empty(size, dtype=np.int64)
+    scan(np.frombuffer(text, np.uint8), ord(SEPARATOR), ord(decimal), numbers, ends)
+    starts = np.append(0, ends[:-1] + 1)
+    kinds = np.where(starts == ends, EMPTY, NUMBER).astype(np.uint8)
+    others = np.flatnonzero(np.isnan(numbers) & (starts < ends))
+    if len(others):
+        bounds = map(slice, starts[others].tolist(), ends[others].tolist())
+        left_over = SEPARATOR.encode().join(map(text.__getitem__, bounds)).decode()
+        kinds[others], numbers[others] = read_cells(left_over, decimal)
     return kinds, numbers
 
 

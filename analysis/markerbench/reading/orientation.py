@@ -59,5 +59,5 @@ def _contrast(cells: Cells, top: int, left: int) -> float:
     sizes = np.ma.log(np.ma.masked_invalid(block))
     if min(sizes.count(axis=0).max(initial=0), sizes.count(axis=1).max(initial=0)) < 3:
         return 0.0
-    down, across = (float(np.ma.median(sizes.std(axis=axis))) + 1e-9 for axis in (0, 1))
+    down, across = (float(np.median(sizes.std(axis=axis).compressed())) + 1e-9 for axis in (0, 1))
     return float(np.clip(4 * np.log(across / down), -2.5, 2.5))

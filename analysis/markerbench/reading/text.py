@@ -5,12 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
 from markerbench.notices import InputError
-from markerbench.reading.grid import MOST_LINES, Grid, require_within_limits
-from markerbench.reading.numbers import is_number
+from markerbench.reading.grid import MOST_LINES, Grid, joined, require_within_limits
+from markerbench.reading.numbers import SEPARATOR, is_number
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = "\t;,|"  # in order of preference
@@ -46,9 +47,9 @@ def text_grid(file: TextIO) -> Grid:
     def all_lines() -> Iterator[str]:
         nonlocal last_line
         for last_line in chain(opening, _lines(file)):
-            require_within_limits(1, last_line.count(delimiter))
-            yield last_line.strip() if delimiter == " " else last_line
-        yield _END
+            if len(last_line) > MOST_LINES:
+                require_within_limits(1, last_line.count(delimiter))
+            yield last_line
 
     grid = Grid(_under_their_headings(_rows(all_lines(), delimiter)), delimiter)
     grid.ends_open = not last_line.endswith(("\n", "\r"))
@@ -62,45 +63,52 @@ def _lines(file: TextIO) -> Iterator[str]:
         yield line
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    row_number = 1
-    try:
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-            if row == [_END]:
-                return
-            if row and row[-1].endswith(_END):
-                break
-            yield row
-            row_number += 1
-    except csv.Error:
-        pass  # a cell past the size limit, which an unclosed quote also causes
+def _rows(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+    """Joined rows. The csv module, which is slow, sees only the part of a line that has quotes."""
+    for number, line in enumerate(lines, 1):
+        line = line.replace(SEPARATOR, " ")
+        cut = line.rfind('"') + 1
+        if delimiter == " ":
+            yield _quoted_row([line.strip()], delimiter, number)
+        elif cut and (line.count('"', 0, cut) % 2 or not line.startswith(delimiter, cut)):
+            yield _quoted_row(chain([line], lines), delimiter, number)
+        else:
+            quoted = _quoted_row([line[:cut]], delimiter, number) if cut else ""
+            yield quoted + line[cut:].rstrip("\r\n").replace(delimiter, SEPARATOR)
+
+
+def _quoted_row(lines: Iterable[str], delimiter: str, number: int) -> str:
+    """One row, which takes as many of the lines as its quotes span."""
+    with suppress(csv.Error):  # a cell past the size limit, which an unclosed quote also causes
+        row = next(csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True))
+        if not row or not row[-1].endswith(_END):
+            return joined(row)
     raise InputError(
-        f'A quotation mark (") in row {row_number} is never closed, so the file may be cut short. '
+        f'A quotation mark (") in row {number} is never closed, so the file may be cut short. '
         "Export it again, or remove the mark."
     )
 
 
-def _under_their_headings(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+def _under_their_headings(rows: Iterator[str]) -> Iterator[str]:
     """R writes no heading above its row names, which leaves the header one cell short."""
     opening = list(islice(rows, 6))
     body = [row for row in opening[1:] if row]
     if (
         len(body) > 1
-        and all(len(row) == len(opening[0]) + 1 > 2 for row in body)
-        and any(row[-1].strip() for row in body)
-        and any(is_number(cell) for cell in body[0][1:])
+        and all(row.count(SEPARATOR) == opening[0].count(SEPARATOR) + 1 > 1 for row in body)
+        and any(row.rpartition(SEPARATOR)[2].strip() for row in body)
     ):
-        opening[0] = ["", *opening[0]]
+        opening[0] = SEPARATOR + opening[0]
     return chain(opening, rows)
 
 
 def _delimiter(lines: list[str]) -> str:
     """The one that cuts the most lines into the same number of cells, and frees most numbers."""
-    openings = [line[:4000] for line in lines if line.strip()]
+    openings = [line[:4000].rstrip("\r\n") for line in lines if not line.isspace()]
     was_cut = any(len(line) == 4000 for line in openings)
 
     def merit(delimiter: str) -> int:
-        split = (next(csv.reader([line], delimiter=delimiter)) for line in _one_line(openings))
+        split = (next(csv.reader([line], delimiter=delimiter)) for line in openings)
         rows = [row for row in split if len(row) > 1]
         if rows and not was_cut:
             usual = Counter(map(len, rows)).most_common(1)[0][0]
@@ -111,7 +119,3 @@ def _delimiter(lines: list[str]) -> str:
     if 2 * sum(best in line for line in openings) < len(openings) and merit(" ") > 8 * merit(best):
         return " "
     return best
-
-
-def _one_line(lines: list[str]) -> Iterator[str]:
-    return (line.rstrip("\r\n") for line in lines)

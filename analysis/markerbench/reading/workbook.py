@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import IO
 
 from markerbench.notices import InputError
-from markerbench.reading.grid import Grid, column_letters
+from markerbench.reading.grid import Grid, column_letters, joined
 from markerbench.reading.numbers import STORED_NUMBER
 
 MOST_UNPACKED_BYTES = 1_000_000_000
@@ -42,7 +42,9 @@ class Workbook:
             return Grid([])
         width = sheet.end[1] + 1
         # Rows come without the empty columns to their left, which cell addresses need.
-        return Grid([""] * (width - len(row)) + list(map(_text, row)) for row in sheet.iter_rows())
+        return Grid(
+            joined([""] * (width - len(row)) + list(map(_text, row))) for row in sheet.iter_rows()
+        )
 
 
 def _text(value: object) -> str:

@@ -10,7 +10,7 @@ from markerbench.reading.files import TableFile
 from markerbench.reading.formats.common import filled_lines, find, find_all, find_header
 from markerbench.reading.grid import Cells
 from markerbench.reading.layout import Layout, Reading, Role
-from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, NUMBER
+from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, NUMBER, TEXT
 
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
@@ -34,7 +34,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     # Intensities, areas and so on may follow the concentrations, each block under a title.
     titles = find_all(cells.column(0), "#(Met|Web)IDQ.*")
     end = next((row for row in titles if row > top), cells.height)
-    (sample_type,) = find_all(header, "Sample Type")[:1]
+    sample_type = find_all(header, "Sample Type")[0]
     rows: list[Role] = ["ignored"] * cells.height
     rows[top] = "feature_name"
     for row in filled_lines(cells, range(top + 1, end), features):
@@ -43,6 +43,10 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
             rows[row] = "sample"
         elif cells.text(row, corner):
             rows[row] = "feature_annotation"
+    samples = [row for row, role in enumerate(rows) if role == "sample"]
+    for column in features:
+        if (cells.kinds[samples, column] == TEXT).all():
+            columns[column] = "annotation"
     layout = Layout(
         "rows",
         tuple(rows),
@@ -55,7 +59,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
         },
     )
     reading = Reading(cells.grid, layout, Source("Biocrates"))
-    return replace(reading, notices=_flagged(cells, layout.having("sample"), statuses))
+    return replace(reading, notices=_flagged(cells, samples, statuses))
 
 
 def _flagged(cells: Cells, samples: list[int], statuses: list[int]) -> tuple[Notice, ...]:

@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from markerbench.dataset import Source
-from markerbench.notices import Notice
-from markerbench.reading.extent import header_row
+from markerbench.notices import Notice, listed
+from markerbench.reading.extent import header_row, holds_units
 from markerbench.reading.files import TableFile
 from markerbench.reading.grid import Cells
+from markerbench.reading.headings import SUMMARY, words
 from markerbench.reading.layout import Axis, Layout, Reading, Role
-from markerbench.reading.numbers import EMPTY, NUMBER, TEXT
+from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, NUMBER, TEXT
 from markerbench.reading.sheets import as_sheet
 
 _ROWS_SEARCHED = 40
@@ -38,9 +39,13 @@ def find(texts: Sequence[str], *patterns: str) -> int | None:
     return next((index for pattern in patterns for index in find_all(texts, pattern)), None)
 
 
-def numeric_columns(cells: Cells, header: int, columns: Iterable[int]) -> list[int]:
-    kinds = cells.kinds[header + 1 :]
-    wordy = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
+def numeric_columns(
+    cells: Cells, header: int, columns: Iterable[int], end: int | None = None
+) -> list[int]:
+    """Those with a heading and more measurements than words. One word may be a stray."""
+    kinds = cells.kinds[header + 1 : end]
+    measured = ((kinds == NUMBER) | (kinds == BELOW_LIMIT)).sum(axis=0)
+    wordy = (kinds == TEXT).sum(axis=0) > np.maximum(measured, 1)
     return [c for c in columns if not wordy[c] and cells.kinds[header, c] != EMPTY]
 
 
@@ -66,6 +71,9 @@ def features_in_rows(
     for row in range(header + 1, cells.height) if rows is None else rows:
         if filled[row] > (rows is None):  # a lone cell below a table is a footnote
             row_roles[row] = "feature"
+    totals = [row for row in range(header + 1, cells.height)[-5:] if _is_summary(cells, row)]
+    for row in [*totals, *([header + 1] if holds_units(cells, header + 1) else [])]:
+        row_roles[row] = "ignored"
     row_roles[header] = "sample_name"
     for row, role in (about_samples or {}).items():
         row_roles[row] = role
@@ -85,7 +93,14 @@ def features_in_rows(
     if corner is not None:
         headings = {("rows", row): cells.text(row, corner) for row in about_samples or ()}
     layout = Layout("columns", tuple(row_roles), tuple(column_roles), cells.decimal, headings)
-    return Reading(cells.grid, layout, Source(format_name))
+    message = f"Left out as a summary of the rows above: row {listed(str(r + 1) for r in totals)}."
+    notices = (Notice("summary-rows", "info", message),) if totals else ()
+    return Reading(cells.grid, layout, Source(format_name), notices=notices)
+
+
+def _is_summary(cells: Cells, row: int) -> bool:
+    texts = np.flatnonzero(cells.kinds[row] == TEXT)
+    return len(texts) == 1 and bool(SUMMARY.search(words(cells.text(row, int(texts[0])))))
 
 
 def listed_features(
@@ -100,7 +115,9 @@ def listed_features(
         return None
     rows: list[Role] = ["ignored"] * cells.height
     for row in filled_lines(cells, range(top, cells.height), range(cells.width)):
-        rows[row] = "feature_name" if row == top else "sample"
+        if not (_is_summary(cells, row) or (row == top + 1 and holds_units(cells, row))):
+            rows[row] = "sample"
+    rows[top] = "feature_name"
     columns: list[Role] = ["feature" if heading in keys else "annotation" for heading in header]
     name = find(header, "(parent_)?sample[ _]?(id|name)?", "name|id")
     if name is not None:

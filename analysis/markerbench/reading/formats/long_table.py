@@ -15,7 +15,7 @@ from markerbench.reading.formats.common import (
     noting,
     with_samples_headed,
 )
-from markerbench.reading.grid import Cells, Grid, require_within_limits
+from markerbench.reading.grid import Cells, Grid, joined, require_within_limits
 from markerbench.reading.layout import Reading
 from markerbench.reading.numbers import NUMBER, STORED_NUMBER
 
@@ -78,17 +78,16 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     about_samples, about_compounds = _fixed_by(samples, others), _fixed_by(compounds, others)
     about_samples = {h: facts for h, facts in about_samples.items() if h not in about_compounds}
     gap = [""] * len(about_compounds)
-    grid = Grid(
-        [
-            [header[compound], *about_compounds, *sample_names],
-            *([heading, *gap, *facts.values()] for heading, facts in about_samples.items()),
-            *(
-                [name, *(facts[name] for facts in about_compounds.values())]
-                + [values.get((name, each), "") for each in sample_names]
-                for name in compound_names
-            ),
-        ]
-    )
+    table = [
+        [header[compound], *about_compounds, *sample_names],
+        *([heading, *gap, *facts.values()] for heading, facts in about_samples.items()),
+        *(
+            [name, *(facts[name] for facts in about_compounds.values())]
+            + [values.get((name, each), "") for each in sample_names]
+            for name in compound_names
+        ),
+    ]
+    grid = Grid(map(joined, table))
     reading = features_in_rows(
         Cells(grid, cells.decimal),
         "Long table",

@@ -14,7 +14,7 @@ from markerbench.reading.layout import Reading
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
-    found = find_header(cells, "Alignment ID", r"Average (Rt.*|Mz|RI)")
+    found = find_header(cells, "Alignment ID|Metabolite name", r"Average (Rt.*|Mz|RI)")
     if found is None:
         return None
     row, header = found

@@ -7,7 +7,13 @@ from dataclasses import replace
 from markerbench.dataset import Source
 from markerbench.notices import InputError
 from markerbench.reading.files import TableFile, open_table
-from markerbench.reading.formats.common import features_in_rows, find, find_all, find_header
+from markerbench.reading.formats.common import (
+    features_in_rows,
+    find,
+    find_all,
+    find_header,
+    numeric_columns,
+)
 from markerbench.reading.grid import Cells
 from markerbench.reading.guess import plain_table
 from markerbench.reading.layout import Reading, Sheet
@@ -25,7 +31,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     data = _block(file, tags, "(MS|NMR)_(METABOLITE|BINNED)_DATA")
     if data is None or len(data) < 2:
         return replace(_results_file(file, cells, tags), sheets=(design,))
-    samples = [column for column in find_all(cells.row(data.start), ".+") if column > 0]
+    samples = numeric_columns(cells, data.start, range(1, cells.width), data.stop)
     rows = [row for row in data[1:] if tags[row].lower() != "factors"]
     reading = features_in_rows(cells, _FORMAT, data.start, samples, name=0, rows=rows)
     metabolites = _block(file, tags, "METABOLITES")
@@ -69,7 +75,7 @@ def _results_file(file: TableFile, cells: Cells, tags: list[str]) -> Reading:
     if not paths:
         raise InputError(
             f"{file.name} describes a study but holds no measurements. Download "
-            f"{named[0] if named else 'its results file'} into the same folder, and open this again."
+            f"{named[0] if named else 'its results file'} into the same folder first."
         )
     results = open_table(paths[0])
     reading = plain_table(results.cells(results.sheets[0]), results.name, "columns")

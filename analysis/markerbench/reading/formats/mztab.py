@@ -19,7 +19,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
         return None
     tags, keys, values = cells.columns(range(3)).values()
     facts = {keys[row]: values[row] for row in find_all(tags, "MTD")}
-    if "mzTab-version" not in facts:
+    if find(keys, "mzTab-version") is None:
         return None
     for header_tag, row_tag in (("SMH", "SML"), ("SFH", "SMF")):
         top = find(tags, header_tag)

@@ -20,12 +20,13 @@ _AFTER_THE_RUNS = "Accepted .*|Adducts|Formula|Score|Compound Link"
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
     found = find_header(cells, "|".join(_BLOCKS))
-    if found is None or found[0] + 2 >= cells.height:
+    below = found and find_header(cells, "Compound")
+    if found is None or below is None:
         return None
-    top, titles = found
-    conditions, header = cells.row(top + 1), cells.row(top + 2)
+    (top, titles), (row, header) = found, below
+    conditions = cells.row(top + 1)
     start = find(titles, *_BLOCKS)
-    if start is None or find(header, "Compound") is None:
+    if start is None or row <= top:
         return None
     starts = find_all(titles, ".+")
     tail = min([*find_all(conditions, "Tags"), *find_all(header, _AFTER_THE_RUNS), cells.width])
@@ -35,12 +36,12 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     reading = features_in_rows(
         cells,
         "Progenesis QI",
-        top + 2,
-        numeric_columns(cells, top + 2, range(start, end)),
+        row,
+        numeric_columns(cells, row, range(start, end)),
         name=find(header, "Accepted Description"),
         identifier=find(header, "Compound"),
         ignored=range(starts[0], tail),
-        about_samples={top + 1: "annotation"},
+        about_samples={top + 1: "annotation"} if row > top + 1 else None,
     )
     layout = replace(
         reading.layout, headings={("rows", top + 1): "Condition"}, carried=frozenset([top + 1])
