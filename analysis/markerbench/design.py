@@ -15,11 +15,15 @@ from markerbench.notices import InputError, Notice, counted, listed
 from markerbench.options import Options, option
 
 MOST_GROUPS = 30
-_CONTROL_NAME = re.compile(
-    r"(?<![a-z])(controls?|ctrl|ctl|con|healthy|hc|he|normal|wt|wild.?type|untreated|vehicle"
-    r"|placebo|sham|baseline|before|pre|no|non|negative|false)(?![a-z])",
-    re.IGNORECASE,
-)
+# Names of control groups, the surest first: "Healthy" comes before "Before surgery".
+_CONTROL_NAMES = [
+    re.compile(rf"(?<![a-z])({words})(?![a-z])", re.IGNORECASE)
+    for words in (
+        "controls?|ctrl|ctl|healthy|normal|wt|wild.?type|untreated|vehicle|placebo|sham",
+        "con|hc|he|no|non|negative|false",
+        "baseline|before|pre",
+    )
+]
 
 
 class Exclusion(Options):
@@ -103,7 +107,7 @@ def group_sizes(dataset: Dataset, column: str) -> dict[str, int]:
     if all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in sizes):
         names = sorted(sizes, key=float)
     else:
-        names = sorted(sizes, key=lambda name: not _CONTROL_NAME.search(name))
+        names = sorted(sizes, key=lambda name: [not each.search(name) for each in _CONTROL_NAMES])
     return {name: sizes[name] for name in names}
 
 

@@ -8,7 +8,7 @@ from markerbench.dataset import Dataset
 from markerbench.design import Cohort
 from markerbench.methods.details import Details
 from markerbench.notices import Notice
-from markerbench.preprocessing import Preprocessing
+from markerbench.preprocessing import Pipeline, Prepared, Preprocessing, prepare
 from markerbench.settings import Settings
 from markerbench.validation.curves import EliminationCurve, Sweep
 from markerbench.validation.evaluation import Evaluation
@@ -32,9 +32,8 @@ class FinalModel:
 class Results:
     dataset: Dataset
     settings: Settings  # as they were given
-    preprocessing: Preprocessing  # as it ran, with every automatic choice made
     cohort: Cohort
-    features: Indices  # the data set's columns that pass the filters on all samples
+    pipeline: Pipeline  # fitted on all samples, for the final models and the biomarker list
     covariates: tuple[str, ...]  # the sample columns behind the baseline row
     evaluations: tuple[Evaluation, ...]  # one for each scheme
     models: dict[str, FinalModel]
@@ -49,3 +48,17 @@ class Results:
     def main(self) -> Evaluation:
         """The first scheme's, on which the verdict rests."""
         return self.evaluations[0]
+
+    @property
+    def preprocessing(self) -> Preprocessing:
+        """As it ran, with every automatic choice made."""
+        return self.pipeline.options
+
+    @property
+    def features(self) -> Indices:
+        """The data set's columns that pass the filters on all samples."""
+        return self.pipeline.features
+
+    def prepare(self) -> Prepared:
+        """What `pipeline` applies to. It is as large as the table, so it is not kept."""
+        return prepare(self.dataset, self.settings.design, self.settings.preprocessing)

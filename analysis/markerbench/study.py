@@ -182,9 +182,8 @@ class _Study:
         return Results(
             dataset,
             settings,
-            runner.prepared.options,
             cohort,
-            pipeline.features,
+            pipeline,
             covariates,
             evaluations,
             {key: model for key, (_, model) in final.items()},

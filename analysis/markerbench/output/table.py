@@ -76,15 +76,15 @@ def write_csv(table: Table, path: Path) -> None:
     """UTF-8 with a byte-order mark, which Excel needs in order to show Greek letters."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(_as_text(column.key) for column in table.columns)
-        writer.writerows(zip(*map(_cells, table.columns), strict=True))
+        writer.writerow(spreadsheet_text(column.key) for column in table.columns)
+        writer.writerows(zip(*map(spreadsheet_cells, table.columns), strict=True))
 
 
-def _cells(column: Column) -> Iterable[object]:
+def spreadsheet_cells(column: Column) -> Iterable[object]:
     if isinstance(column.values, np.ndarray) and column.values.dtype.kind in "fiu":
         return ("" if value != value else value for value in map(np.generic.item, column.values))
-    return map(_as_text, column.values)
+    return map(spreadsheet_text, column.values)
 
 
-def _as_text(text: str) -> str:
+def spreadsheet_text(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
 from markerbench.arrays import Indices, Vector
-from markerbench.output.table import Column, Table, _as_text, _cells
+from markerbench.output.table import Column, Table, spreadsheet_cells, spreadsheet_text
 from markerbench_app.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -160,8 +160,8 @@ class TableView(QTableView):
         columns = self.content.table.take(rows).columns
         text = io.StringIO()
         writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
-        writer.writerow(_as_text(column.key) for column in columns)
-        writer.writerows(zip(*map(_cells, columns), strict=True))
+        writer.writerow(spreadsheet_text(column.key) for column in columns)
+        writer.writerows(zip(*map(spreadsheet_cells, columns), strict=True))
         QApplication.clipboard().setText(text.getvalue())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
