@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import numpy as np
 import pytest
@@ -127,3 +128,25 @@ def test_habit_gives_the_clean_result(text):
     dataset, clean = read_text(text), read_text(PLAIN)
     np.testing.assert_array_equal(dataset.values, clean.values)
     assert (dataset.feature_names, groups(dataset)) == (clean.feature_names, groups(clean))
+
+
+def test_opendocument_sheet(tmp_path):
+    def cell(text):
+        if text[0].isdigit():
+            return f'<table:table-cell office:value-type="float" office:value="{text}"/>'
+        content = f"<text:p>{text}</text:p>"
+        return f'<table:table-cell office:value-type="string">{content}</table:table-cell>'
+
+    rows = ("".join(map(cell, line.split(","))) for line in PLAIN.splitlines())
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{table}</table:table>')
+    np.testing.assert_array_equal(read_table(tmp_path / "t.ods").values, read_text(PLAIN).values)
+
+
+def test_cell_addresses_count_a_workbook_s_margins(write):
+    rows = [["", "", *line.split(",")] for line in PLAIN.replace("2234.75", "oops").splitlines()]
+    rows = [[cell or None for cell in row] for row in [[], *rows]]
+    assert "E4 “oops”" in notice(read_table(write({"S": rows}, "t.xlsx")), "text-in-values")

@@ -107,3 +107,24 @@ def test_workbook_sheets(write):
     path = write(sheets, "t.xlsx")
     assert groups(read_table(path)) == groups(read_text(PLAIN))
     assert read_table(path, sheet="Few").n_samples == 3
+
+
+def test_a_lipid_class_is_not_taken_for_the_groups():
+    names = [f"{group}_{i}" for group in ("Control", "Case") for i in range(6)]
+    frame = pd.DataFrame(METABOLITES, index=names).T.rename_axis("Name")
+    frame.insert(0, "Class", ["PC", "PE"] * 6)
+    dataset = read_text(frame.to_csv())
+    assert dataset.sample_names == tuple(names)
+    assert dataset.feature_annotations == {"Class": ("PC", "PE") * 6}
+
+
+def test_features_that_are_barely_detected_stay():
+    columns = measurements(f"M{number}" for number in range(8))
+    columns |= {"M0": [0] * 10 + [1, 2], "M4": ["<LOD"] * 11 + ["oops"], "M7": [""] * N}
+    for turned in (False, True):
+        assert read_columns({"Group": LABELS, **columns}, turned).feature_names == tuple(columns)
+
+
+def test_classes_above_the_names_are_an_annotation():
+    dataset = read_text(",,amino acid,amino acid,amino acid\n" + PLAIN)
+    assert dataset.feature_names == ("Alanine", "β-Glucose", "Urea")

@@ -69,22 +69,20 @@ def _table_rows(cells: Cells, top: int, left: int) -> Mask:
     """The header and the rows below it, less comments, repeated headers and footnotes."""
     kinds = cells.kinds
     filled = (kinds != EMPTY).sum(axis=1)
-    measured = ((kinds[:, left + 1 :] == NUMBER) | (kinds[:, left + 1 :] == BELOW_LIMIT)).sum(
-        axis=1
-    )
     keep: Mask = filled > 0
     keep[:top] = False
     header = cells.row(top)
     first_cells = cells.column(left)
     for row in np.flatnonzero(keep).tolist()[1:]:
-        is_comment = first_cells[row].startswith("#") and not measured[row]
+        is_comment = first_cells[row].startswith("#") and NUMBER not in kinds[row]
         if is_comment or (first_cells[row] == header[left] and cells.row(row) == header):
             keep[row] = False
     after_gap = False
     last_full = int(np.flatnonzero(filled >= 0.5 * filled[top])[-1])
     for row in range(last_full + 1, cells.height):
         after_gap |= filled[row] == 0
-        if after_gap or (filled[row] == 1 and cells.grid.lengths[row] in (1, cells.width)):
+        is_note = cells.grid.lengths[row] == 1 or len(first_cells[row].split()) > 2
+        if after_gap or (filled[row] == 1 and is_note):
             keep[row] = False
     return keep
 
@@ -122,7 +120,10 @@ def _roles(cells: Cells, rows: Indices, columns: Indices) -> tuple[list[Role], l
     head = [row for row in rows.tolist() if row_roles[row] == "feature_annotation"]
     named = (row for row in head if headings.FEATURE_NAME.search(first_cells[row]))
     texts = (row for row in head if cells.is_turned and first_cells[row] == "name")
-    header = next(named, next(texts, head[0]))
+    varied = cells.rows(row for row in head[:3] if row < head[0] + 3)
+    counts = {row: len(set(line)) for row, line in varied.items()}  # names, unlike classes, differ
+    first_varied = next(row for row, count in counts.items() if 2 * count >= max(counts.values()))
+    header = next(named, next(texts, first_varied))
     row_roles[header] = "feature_name"
     if len(samples):
         titles = _column_headings(cells, [header, *head])
@@ -156,10 +157,9 @@ def _column_roles(
     kinds = cells.kinds[np.ix_(samples, columns)]
     n_numbers, n_words = (kinds == NUMBER).sum(axis=0), (kinds == TEXT).sum(axis=0)
     meanings = [words(titles[column]) for column in columns]
-    is_text = n_words > n_numbers
+    is_text = n_words > np.maximum(n_numbers, (kinds == BELOW_LIMIT).any(axis=0))
     is_fact = is_text | np.array(headings.describing_samples(meanings))
-    is_summary = np.array([bool(headings.SUMMARY.search(meaning)) for meaning in meanings])
-    is_fact |= is_summary
+    is_fact |= np.array([bool(headings.SUMMARY.search(meaning)) for meaning in meanings])
 
     def values(index: int) -> Vector:
         return cells.numbers[:, int(columns[index])][samples]
@@ -171,11 +171,12 @@ def _column_roles(
     spread = candidates[:: len(candidates) // 50 + 1]
     codes_stand_out = 2 * sum(_is_codes(values(index)) for index in spread) <= len(spread)
     positions = np.isfinite([position(titles[column]) for column in columns[candidates]])
+    in_series = headings.in_series(meanings)
     is_spectrum = len(candidates) > 20 and positions.mean() > 0.8
     for edge in (candidates[:_EDGE], candidates[::-1][:_EDGE]):
         for index in edge:
             off_axis = is_spectrum and np.isnan(position(titles[columns[index]]))
-            codes = codes_stand_out and _is_codes(values(index))
+            codes = codes_stand_out and not in_series[index] and _is_codes(values(index))
             if not (off_axis or codes or _is_index(values(index))):
                 break
             is_fact[index] = True
@@ -209,7 +210,7 @@ def _name_column(
                 headings.SUBJECT.search(meaning)
                 or headings.describes_features(meaning)
                 or headings.SPECTRAL_AXIS.search(meaning)
-                or not meaning
+                or meaning in ("", "code", "no", "nr", "number")
             )
             and not (numbers % 1 > 0).any()
         )

@@ -47,6 +47,7 @@ _ABOUT_FEATURE = re.compile(
     rf"{MASS.pattern}|{RETENTION.pattern}|^(hmdb|kegg|pubchem|chebi|cas|inchi ?key|inchi|smiles"
     r"|lipid ?maps|formula|adducts?|charge|ccs|ri|retention index|(super |sub )?pathway|mw|units?"
     r"|(exact|neutral|monoisotopic) mass|molecular (weight|formula)|(mz|rt) ?(min|max)|polarity"
+    r"|(\w+ )?score|mass error|ion mode|msi level|neutral loss|isotopes?"
     rf"|l?lo[dq]|uloq|(lipid|compound|chemical|sub|main|super) class)( cid)?{_ID}$"
 )
 SUMMARY = re.compile(
@@ -71,11 +72,17 @@ def describes_features(heading: str) -> bool:
     return bool(_ABOUT_FEATURE.search(heading) or FEATURE_NAME.search(heading))
 
 
-def describing_samples(headings: Sequence[str]) -> list[bool]:
-    """Which headings name facts about samples. A numbered series (ID 1, ID 2) does not."""
+def in_series(headings: Sequence[str]) -> list[bool]:
+    """Which headings belong to a numbered series, such as ID 1, ID 2 and so on."""
     stems = [heading.rstrip("0123456789 ") for heading in headings]
-    series = Counter(stems)
+    sizes = Counter(stems)
     return [
-        (series[stem] < 4 or stem == heading) and bool(_METADATA.search(heading))
-        for heading, stem in zip(headings, stems, strict=True)
+        sizes[stem] > 3 and stem != heading for heading, stem in zip(headings, stems, strict=True)
+    ]
+
+
+def describing_samples(headings: Sequence[str]) -> list[bool]:
+    return [
+        not numbered and bool(_METADATA.search(heading))
+        for heading, numbered in zip(headings, in_series(headings), strict=True)
     ]

@@ -1,5 +1,7 @@
 """Whether a plain table has its samples in rows or in columns."""
 
+import re
+
 import numpy as np
 
 from markerbench.reading import headings
@@ -11,6 +13,10 @@ from markerbench.reading.spectra import is_monotonic, position
 CONVINCING = 2.0
 _LINES_LOOKED_AT = 300
 _LABEL_LINES = 12
+_SAMPLE_LIKE = re.compile(
+    r"(?<![a-z])(sample|control|ctrl|case|patient|subject|wt|ko|qc|blank|rep|mzx?ml|raw)"
+    r"(?![a-z])"
+)
 
 
 def evidence_for_rows(cells: Cells, top: int, left: int) -> float:
@@ -27,23 +33,30 @@ def evidence_for_rows(cells: Cells, top: int, left: int) -> float:
 def _signs_of_rows(cells: Cells, top: int, left: int) -> float:
     header = cells.row(top)[left + 1 :]
     edges = [words(heading) for heading in header[:_LABEL_LINES] + header[_LABEL_LINES:][-3:]]
-    signs = 0.0
+    signs = _labels_beside_rows(cells, top, left)
     if any(headings.describing_samples(edges)) and not _are_sample_names(edges):
-        signs += 3
+        signs = 3 + signs / 3  # a lipid's class looks the same, so this alone must not be final
+    spread = header[:: len(header) // 50 + 1]
+    if sum(bool(_SAMPLE_LIKE.search(words(name))) for name in spread) > max(2, 0.4 * len(spread)):
+        signs -= 4
     if any(map(headings.describes_features, edges)):
         signs -= 4
     positions = np.array([position(heading) for heading in header])
     positions = positions[np.isfinite(positions)]
     if is_monotonic(positions) and (np.abs(np.diff(positions)) != 1).any():
         signs += 3 if (positions % 1).any() else 1
+    return signs
+
+
+def _labels_beside_rows(cells: Cells, top: int, left: int) -> float:
     kinds = cells.kinds[top + 1 : top + _LINES_LOOKED_AT, left + 1 : left + _LABEL_LINES]
     wordy = (kinds == TEXT).sum(axis=0) > np.maximum(1, (kinds == NUMBER).sum(axis=0))
     for column, line in cells.columns(left + 1 + np.flatnonzero(wordy)).items():
         labels = list(filter(None, line[top + 1 :]))
         is_text = cells.kinds[top + 1 :, column] != EMPTY
         if 2 <= len(set(labels)) <= 0.7 * is_text.sum():
-            return signs + 3 * (not headings.describes_features(words(line[top])))
-    return signs
+            return 0.0 if headings.describes_features(words(line[top])) else 3.0
+    return 0.0
 
 
 def _are_sample_names(edges: list[str]) -> bool:

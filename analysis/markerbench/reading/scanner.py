@@ -31,7 +31,7 @@ def scan(
         past_mark = False
         while mantissa < _MOST_MANTISSA:
             if _ZERO <= text[at] <= _NINE:
-                mantissa = 10 * mantissa + (np.int64(text[at]) - _ZERO)
+                mantissa = 10 * mantissa + (int(text[at]) - _ZERO)
                 digits += 1
                 exponent -= past_mark
             elif text[at] == mark and not past_mark:
@@ -45,7 +45,7 @@ def scan(
             at += text[at] == _MINUS or text[at] == _PLUS
             start, power = at, 0
             while _ZERO <= text[at] <= _NINE and power < 1000:
-                power = 10 * power + (np.int64(text[at]) - _ZERO)
+                power = 10 * power + (int(text[at]) - _ZERO)
                 at += 1
             exponent += direction * power
             digits *= at > start

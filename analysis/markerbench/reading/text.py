@@ -29,7 +29,10 @@ csv.field_size_limit(10_000_000)  # some exports put a whole MS/MS spectrum in o
 def decoded(data: bytes) -> TextIO:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    # Only lines with special characters say anything, and a large table has few of them.
+    telling = (line for line in io.BytesIO(data) if not line.isascii())
+    sample = data[:100_000] if b"\x00" in data[:10_000] else b"".join(telling)  # UTF-16 has zeros
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
     possible = {name for match in matches for name in match.could_be_from_charset}
     for encoding in _ENCODINGS:
         if encoding in possible:
@@ -39,7 +42,8 @@ def decoded(data: bytes) -> TextIO:
 
 def text_grid(file: TextIO) -> Grid:
     opening = [line.lstrip("\ufeff") for line in islice(_lines(file), 40)]
-    if any(_CONTROL_CHARACTER.search(line, 0, 1000) for line in opening):
+    is_document = opening and opening[0].startswith(("<?xml", "<!DOCTYPE", "<html", "%PDF", '{"'))
+    if is_document or any(_CONTROL_CHARACTER.search(line, 0, 1000) for line in opening):
         raise InputError(_NOT_TEXT)
     delimiter = _delimiter(opening)
     last_line = ""
@@ -57,10 +61,13 @@ def text_grid(file: TextIO) -> Grid:
 
 
 def _lines(file: TextIO) -> Iterator[str]:
-    while line := file.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE:
-            raise InputError(_NOT_TEXT)
-        yield line
+    try:
+        while line := file.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise InputError(_NOT_TEXT)
+            yield line
+    except UnicodeError as error:
+        raise InputError("The file is damaged or cut short. Export it again.") from error
 
 
 def _rows(lines: Iterator[str], delimiter: str) -> Iterator[str]:
