@@ -3,7 +3,7 @@
 Each run draws samples from a real study and assigns the groups at random, so no real difference
 is left but the correlations are real. Chosen features are then shifted in one group.
 
-    MARKERBENCH_REFERENCE_DATA=folder python -m benchmarks.markers [--runs 800] [--seed 1]
+    MARKERBENCH_REFERENCE_DATA=folder python -m benchmarks.markers [--runs 800] [--only TEXT]
 """
 
 import argparse
@@ -141,6 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=800, help="for each figure")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="scenarios whose name has this text")
     arguments = parser.parse_args()
     folder = Path(os.environ["MARKERBENCH_REFERENCE_DATA"]) / "studies"
     studies = [study_values(folder / name) for name in STUDIES]
@@ -151,6 +152,8 @@ def main() -> None:
     )
     print("|---" * 8 + "|")
     for number, scenario in enumerate(SCENARIOS):
+        if arguments.only not in scenario.name:
+            continue
         rng = np.random.default_rng([arguments.seed, number])
         pool = wide if scenario.features == 2000 else studies
         recall, false = measure(pool, scenario, scenario.shift, arguments.runs, rng).T

@@ -45,11 +45,13 @@ def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = T
     contrast = contrast_groups(observed)
     left_out = len(set(observed.subjects).difference(*(each.subjects for each in contrast.strata)))
     test, p_values = _test_name(observed, contrast), contrast.p_values()
+    # A small group often lacks a skewed feature's outliers, which Welch takes for precision.
+    sizes = np.bincount(observed.labels)
+    lopsided = test == WELCH and sizes.max() > 2 * sizes.min()
     if ranks:
         test, p_values = _rank_test(observed, test)
         p_values[~contrast.varies] = np.nan
-    elif test == WELCH and np.ptp(sizes := np.bincount(observed.labels)) > sizes.min():
-        # A small group often lacks a skewed feature's outliers, which Welch takes for precision.
+    elif lopsided:
         test = "the more cautious of Welch’s and Student’s t-tests"
         p_values = np.maximum(p_values, contrast_groups(observed, pooled=True).p_values())
     notices = []
@@ -65,8 +67,11 @@ def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = T
     strong, supported = q_values < Q_LIMIT, np.zeros(len(q_values), dtype=bool)
     latent_q_values = np.full(len(q_values), np.nan)
     if latent and observed.n_groups == 2 and (adjusted := latent_scores(observed)):
-        latent_q_values = benjamini_hochberg(adjusted[1])
-        leaning = (p_values < P_LIMIT) & (adjusted[0] * differences > 0)
+        t_values, latent_p_values = adjusted
+        if lopsided and (pooled := latent_scores(observed, pooled=True)):
+            latent_p_values = np.maximum(latent_p_values, pooled[1])
+        latent_q_values = benjamini_hochberg(latent_p_values)
+        leaning = (p_values < P_LIMIT) & (t_values * differences > 0)
         supported = (latent_q_values < Q_LIMIT) & leaning & ~strong
     elif latent:
         message = (

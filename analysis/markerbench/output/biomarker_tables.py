@@ -8,7 +8,7 @@ import numpy as np
 from markerbench.biomarkers import TEST, Agreement, Assessment, Biomarkers, Panel, Predictions
 from markerbench.biomarkers.panel import OPTIMISTIC
 from markerbench.dataset import Dataset
-from markerbench.methods import METHODS
+from markerbench.output.labels import METRICS, method_label
 from markerbench.output.table import Column, Table
 from markerbench.validation.intervals import Estimate
 
@@ -16,7 +16,7 @@ RULE_COLUMN = "evidence_rule"  # the same in every row, so that any selection of
 
 
 def ranking_label(key: str) -> str:
-    return "Test" if key == TEST else METHODS[key].label
+    return "Test" if key == TEST else method_label(key)
 
 
 def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
@@ -285,13 +285,8 @@ def _caveat(panel: Panel, rows: int) -> Column:
 def _performance_columns(assessment: Assessment) -> tuple[Column, ...]:
     return tuple(
         column
-        for key, label, meaning in (
-            ("auc", "AUC", "The chance that a case scores above a control. 0.5 is guessing."),
-            ("sensitivity", "Sensitivity", "The share of cases that are called cases."),
-            ("specificity", "Specificity", "The share of controls that are called controls."),
-            ("accuracy", "Accuracy", "The share of all calls that are right."),
-        )
-        for column in _estimate_columns(key, label, meaning, [assessment.metrics[key]])
+        for key in ("auc", "sensitivity", "specificity", "accuracy")
+        for column in _estimate_columns(key, *METRICS[key], [assessment.metrics[key]])
     )
 
 
