@@ -38,7 +38,7 @@ DESIGNS = {
     "80 + 12": (80, 12, False),
     "25 pairs": (25, 25, True),
 }
-SCHEMES = ("5x10",) * 4 + ("10x1", "holdout:0.33x30", "holdout:0.33x1", "loo")
+SCHEMES = ("5x10",) * 3 + ("3x1", "10x1", "holdout:0.33x30", "holdout:0.33x1", "loo")
 STUDIES = ("MTBLS90.xlsx", "gas_class56.csv", "raman_ecoli.csv")
 CASES = list(product(SCHEMES, METHODS, DESIGNS))
 PERMUTATIONS = 19  # the fewest that allow p = 0.05

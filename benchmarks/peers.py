@@ -9,6 +9,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -18,6 +19,10 @@ from benchmarks import peer_sklearn
 from benchmarks.workloads import CORES, print_heading, print_row, run_r, simulated, timed
 from markerbench import Design, RandomForest, Settings, compare
 from markerbench.presets import PRESETS
+from markerbench.validation.evaluation import cross_validate
+from markerbench.validation.metrics import auc_value
+from markerbench.validation.runner import Runner
+from markerbench.validation.splits import repeated_folds
 
 DEFAULTS = Settings(design=Design(group="group"))
 PEERS = {"scikit-learn": peer_sklearn.run, "R": run_r}
@@ -57,6 +62,15 @@ def peer_job(results, tests, work, chen=False):
     }
 
 
+def validate_alone(results, methods):
+    """What a peer does for one method: no study checks, intervals or biomarker statistics."""
+    plan = repeated_folds(results.main.scheme, results.cohort, DEFAULTS.seed)
+    runner = Runner(results.prepare(), results.cohort, threads=CORES)
+    contestants = DEFAULTS.changed(methods=methods).contestants()
+    (trials,) = cross_validate(runner, plan, contestants, rank=True).values()
+    return auc_value(results.main.held_out, np.vstack([trial.scores for trial in trials]))
+
+
 def comparison():
     columns = [heading for peer in PEERS for heading in (peer, "AUC less ours")]
     print_heading("5 × 10 with rankings", "Method", "Ours", *columns)
@@ -67,8 +81,7 @@ def comparison():
         runs = [run(dataset.values, results.cohort.labels, job) for run in PEERS.values()]
         for methods in [DEFAULTS.methods, *((key,) for key in DEFAULTS.methods)]:
             if len(methods) == 1:
-                alone = DEFAULTS.changed(methods=methods)
-                seconds = timed(lambda d=dataset, s=alone: compare(d, s, threads=CORES))[0]
+                seconds = timed(partial(validate_alone, results, methods))[0]
             ours = np.mean([results.main.performances[k].auc.by_split[:sampled] for k in methods])
             cells = []
             for wall, times, areas in runs:

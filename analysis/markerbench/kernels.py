@@ -8,14 +8,14 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
-    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+def _compiler(**options: Any) -> Callable[[Function], Function]:
+    """Compiles on first use, keeps the result on disk, and lets other threads run meanwhile."""
+    compiler = numba.njit(nogil=True, cache=True, error_model="numpy", **options)
+    return cast(Callable[[Function], Function], compiler)
 
 
-def vector_kernel(function: Function) -> Function:
-    """A kernel whose sums may be reordered, so that they use the CPU's vector units."""
-    compiler = numba.njit(
-        nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-    )
-    return cast(Function, compiler(function))
+kernel = _compiler()
+# For the steps of a kernel: passing arrays to a real call costs more than a short loop over them.
+inlined = _compiler(forceinline=True)
+# Its sums may be reordered, so that they use the CPU's vector units.
+vector_kernel = _compiler(fastmath={"reassoc", "contract", "nsz"})

@@ -13,7 +13,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from markerbench.arrays import Indices, Mask, Matrix, Vector
-from markerbench.kernels import kernel
+from markerbench.kernels import inlined, kernel
 from markerbench.methods.randomness import draw_below
 
 Integers = NDArray[Any]
@@ -75,7 +75,9 @@ def grow_trees(
     steps = np.empty(n_samples, dtype=np.int64)
     node_ranks, order = np.empty(n_samples, dtype=np.uint32), np.empty(n_samples, dtype=np.uint32)
     bits = np.zeros((n_samples + 63) // 64, dtype=np.uint64)
-    below = np.empty(len(bits), dtype=np.uint64)
+    below = np.empty(
+        (len(bits), 2), dtype=np.uint64
+    )  # for each word: the bits before it, and its own
     nodes = 0
     for tree in range(len(draws)):
         if stop[0]:
@@ -144,7 +146,7 @@ def grow_trees(
     return nodes
 
 
-@kernel
+@inlined
 def _tally(
     members: Integers, labels: Indices, weights: Integers, totals: Indices, state: np.uint64
 ) -> tuple[int, int, int, int, np.uint64]:
@@ -166,7 +168,7 @@ def _tally(
     return weight, squares, present, largest, state
 
 
-@kernel
+@inlined
 def _pack_steps(
     members: Integers,
     labels: Indices,
@@ -188,7 +190,7 @@ def _pack_steps(
         steps[member] = (upper << _WEIGHT_BITS) + own
 
 
-@kernel
+@inlined
 def _order_members(
     ranks: Integers,
     feature: int,
@@ -205,18 +207,17 @@ def _order_members(
         bits[rank >> six] |= one << (rank & low_bits)
     count = uint64(0)
     for word in range(len(bits)):
-        below[word] = count
+        below[word, 0], below[word, 1] = count, bits[word]
         count += _count_bits(bits[word])
+        bits[word] = 0
     for member in range(len(members)):
         rank = uint64(node_ranks[member])
-        lower = bits[rank >> six] & ((one << (rank & low_bits)) - one)
-        order[below[rank >> six] + _count_bits(lower)] = member
-    for word in range(len(bits)):
-        bits[word] = 0
+        lower = below[rank >> six, 1] & ((one << (rank & low_bits)) - one)
+        order[below[rank >> six, 0] + _count_bits(lower)] = member
     return len(members)
 
 
-@kernel
+@inlined
 def _best_cut_of_two(
     ordered: Matrix,
     feature: int,
@@ -242,7 +243,7 @@ def _best_cut_of_two(
     return 2 * bar / weight, cut
 
 
-@kernel
+@inlined
 def _best_cut_of_many(
     ordered: Matrix,
     feature: int,
@@ -276,7 +277,7 @@ def _best_cut_of_many(
     return max(bar - unsplit, 0.0), cut
 
 
-@kernel
+@inlined
 def _partition(members: Integers, ranks: Integers, last_left: int) -> int:
     on_left = 0
     for member in range(len(members)):

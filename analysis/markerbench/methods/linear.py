@@ -29,7 +29,8 @@ class LinearModel:
     def scores(self, values: Matrix) -> Matrix:
         """Samples x groups: 0.5 plus the group's lead over its best rival."""
         strengths = self.discriminants(values)
-        second, first = np.split(np.sort(strengths, axis=1)[:, -2:], 2, axis=1)
+        ordered = np.sort(strengths, axis=1)
+        second, first = ordered[:, -2:-1], ordered[:, -1:]
         return 0.5 + strengths - np.where(strengths == first, second, first)
 
     def label_estimates(self, values: Matrix) -> Matrix:

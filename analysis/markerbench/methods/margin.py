@@ -13,6 +13,9 @@ from markerbench.kernels import vector_kernel
 from markerbench.methods.randomness import draw_below
 
 _MOST_SWEEPS = 20_000
+_SWEEPS_BETWEEN_CHECKS = 10
+# Overshooting each step speeds up slow problems; easy ones are over before it starts.
+_OVERSHOOT, _PLAIN_SWEEPS = 1.4, 4
 
 
 @vector_kernel
@@ -26,7 +29,41 @@ def _decision(rows: Matrix, is_gram: bool, state: Vector, sample: np.uint64) -> 
 
 
 @vector_kernel
-def solve_margin(
+def solve_costs(
+    rows: Matrix,
+    is_gram: bool,
+    signs: Matrix,
+    weights: Matrix,
+    costs: Vector,
+    tolerances: Vector,
+    stop: Mask,
+    alphas: Matrix,
+    intercepts: Vector,
+    decisions: Matrix,
+) -> None:
+    """Solve each machine (a row of `signs`) at each cost in turn, starting from where it stood.
+
+    `decisions` is machines x costs x samples. A sample of weight zero takes no part.
+    """
+    bounds = np.empty(len(rows))
+    for machine in range(len(signs)):
+        own, at_bound = alphas[machine], 0
+        for step in range(len(costs)):
+            # Coefficients at their bound rise with it, and the others must keep the balance.
+            growth = costs[step] / costs[step - 1] if at_bound > len(rows) / 10 else 1.0
+            for row in range(len(rows)):
+                bounds[row] = costs[step] * weights[machine, row]
+                own[row] = min(growth * own[row], bounds[row])
+            values, sides, start = decisions[machine, step], signs[machine], intercepts[machine]
+            _descend(rows, is_gram, sides, bounds, tolerances[step], stop, own, values, start)
+            intercepts[machine], at_bound = _central_intercept(sides, bounds, own, values), 0
+            for row in range(len(rows)):
+                values[row] += intercepts[machine]
+                at_bound += 0 < own[row] >= (1 - 1e-6) * bounds[row]
+
+
+@vector_kernel
+def _descend(
     rows: Matrix,
     is_gram: bool,
     signs: Vector,
@@ -36,11 +73,8 @@ def solve_margin(
     alphas: Vector,
     decisions: Vector,
     intercept: float,
-) -> float:
-    """Improve `alphas` in place, fill `decisions` (less the intercept), and return the intercept.
-
-    A sample whose bound is zero takes no part, and still gets its decision value.
-    """
+) -> None:
+    """Improve `alphas` in place, and fill `decisions`, less the intercept."""
     n_samples, width = rows.shape
     state, squares = np.zeros(width), np.empty(n_samples)
     active = np.empty(n_samples, dtype=np.uint64)
@@ -61,10 +95,11 @@ def solve_margin(
                 for column in range(width):
                     state[column] += signed * rows[row, column]
     penalty = 0.1 * max(typical_square / size, size / typical_bound)
-    random, n_active, far, visits = uint64(1), size, np.inf, 0
+    random, n_active, far, visits, checked = uint64(1), size, np.inf, 0, 0
     while visits < _MOST_SWEEPS * size and not stop[0]:
         visits += n_active + 1
         worst, position, complete = 0.0, 0, n_active == size
+        stride = _OVERSHOOT if visits > _PLAIN_SWEEPS * size else 1.0
         while position < n_active:
             random, pick = draw_below(random, n_active - position)
             other = uint64(position) + pick
@@ -79,7 +114,7 @@ def solve_margin(
                     continue
             else:
                 worst = max(worst, abs(slope))
-                moved = alpha - slope / (squares[sample] + penalty)
+                moved = alpha - stride * slope / (squares[sample] + penalty)
                 alphas[sample] = min(max(moved, 0.0), bounds[sample])
                 change = (alphas[sample] - alpha) * signs[sample]
                 imbalance += change
@@ -88,14 +123,13 @@ def solve_margin(
             position += 1
         intercept += penalty * imbalance
         worst = max(worst, abs(penalty * imbalance))
-        far = worst
-        if worst < tolerance:
-            if complete:
-                break
-            n_active, far = size, np.inf
+        far = 0.3 * worst
+        if worst < tolerance and complete:
+            break
+        if worst < tolerance or visits > checked + _SWEEPS_BETWEEN_CHECKS * size:
+            n_active, checked = size, visits
     for row in range(n_samples):
         decisions[row] = _decision(rows, is_gram, state, uint64(row))
-    return _central_intercept(signs, bounds, alphas, decisions)
 
 
 @vector_kernel

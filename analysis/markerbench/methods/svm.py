@@ -5,7 +5,7 @@ import numpy as np
 from markerbench.arrays import Mask, Matrix, Vector
 from markerbench.methods.base import Fit, Method
 from markerbench.methods.linear import Affine, linear_model
-from markerbench.methods.margin import solve_margin
+from markerbench.methods.margin import solve_costs
 from markerbench.methods.training import TrainingSet
 from markerbench.options import Options, option
 from markerbench.roc import aucs
@@ -44,16 +44,16 @@ class _Machines:
         self.weights = np.zeros_like(self.signs)
         for weights, signs in zip(self.weights, self.signs, strict=True):
             weights[fitting] = training.weights((signs[fitting] > 0).astype(np.int64))
-        self.alphas, self.decisions = np.zeros((2, *self.signs.shape))
+        self.alphas = np.zeros_like(self.signs)
         self.intercepts = np.zeros(len(self.signs))
 
-    def solve(self, rows: Matrix, is_gram: bool, cost: float, tolerance: float) -> None:
-        for i, bounds in enumerate(cost * self.weights):
-            self.intercepts[i] = solve_margin(
-                *(rows, is_gram, self.signs[i], bounds, tolerance, self.training.stop),
-                *(self.alphas[i], self.decisions[i], self.intercepts[i]),
-            )
+    def solve(self, rows: Matrix, is_gram: bool, costs: Vector, tolerances: Vector) -> Matrix:
+        """Targets x costs x samples: the decision values. The machines stay at the last cost."""
+        decisions = np.empty((len(self.signs), len(costs), len(rows)))
+        problem = rows, is_gram, self.signs, self.weights, costs, tolerances, self.training.stop
+        solve_costs(*problem, self.alphas, self.intercepts, decisions)
         self.training.check_stop()
+        return decisions
 
     def directions(self, centred: Matrix) -> Matrix:
         """Targets x features."""
@@ -71,9 +71,8 @@ def fit_svm(training: TrainingSet, options: SvmOptions) -> Fit:
     costs = RELATIVE_COSTS * space.n_samples / (space.total_squares or 1)
     cost = options.cost or _best_cost(training, rows, is_gram, costs)
     machines = _Machines(training, training.fitting_rows[-1])
-    for easier in costs[costs < cost]:
-        machines.solve(rows, is_gram, easier, _TUNING_TOLERANCE)
-    machines.solve(rows, is_gram, cost, _FINAL_TOLERANCE)
+    path = np.append(costs[costs < cost], cost)
+    machines.solve(rows, is_gram, path, np.where(path < cost, _TUNING_TOLERANCE, _FINAL_TOLERANCE))
     # A quarter of the decision value for each side puts the two margins at scores 0 and 1.
     sides = np.array([[-0.25, 0.25]]) if training.n_groups == 2 else np.eye(training.n_groups) / 4
     rule = Affine(sides, machines.intercepts @ sides)
@@ -93,13 +92,11 @@ def _best_cost(training: TrainingSet, rows: Matrix, is_gram: bool, costs: Vector
     if not training.can_tune:
         return float(np.median(costs))
     areas, losses = np.zeros((2, len(costs)))
+    tolerances = np.full(len(costs), _TUNING_TOLERANCE)
     for fitting in training.fitting_rows[:-1]:
-        machines, held_out = _Machines(training, fitting), np.flatnonzero(~fitting)
-        decisions = np.empty((len(machines.signs), len(costs), len(held_out)))
-        for step, cost in enumerate(costs):
-            machines.solve(rows, is_gram, cost, _TUNING_TOLERANCE)
-            decisions[:, step] = machines.decisions[:, held_out] + machines.intercepts[:, None]
-        for values, signs in zip(decisions, machines.signs[:, held_out], strict=True):
+        machines = _Machines(training, fitting)
+        decisions = machines.solve(rows, is_gram, costs, tolerances)[..., ~fitting]
+        for values, signs in zip(decisions, machines.signs[:, ~fitting], strict=True):
             losses += np.maximum(0, 1 - signs * values).sum(axis=1)
             if signs.min() < signs.max():
                 areas += aucs(values, signs > 0)
@@ -111,10 +108,11 @@ def _eliminate(machines: _Machines, cost: float, step: float) -> Vector:
     space = machines.training.space
     remaining, table = np.arange(space.n_features), space.centred
     gram = space.gram.copy() if _prefers_gram(*table.shape) else None
-    dropped = []
+    costs, tolerances, dropped = np.array([cost]), np.array([_RANKING_TOLERANCE]), []
     while True:
         order = (machines.directions(table) ** 2).sum(axis=0).argsort(kind="stable")
-        weakest, kept = np.split(order, [max(1, int(step * len(order)))])
+        count = max(1, int(step * len(order)))
+        weakest, kept = order[:count], order[count:]
         dropped.append(remaining[weakest])
         if not len(kept):
             break
@@ -125,7 +123,7 @@ def _eliminate(machines: _Machines, cost: float, step: float) -> Vector:
             gram = None
         kept.sort()
         remaining, table = remaining[kept], table.take(kept, axis=1)
-        machines.solve(table if gram is None else gram, gram is not None, cost, _RANKING_TOLERANCE)
+        machines.solve(table if gram is None else gram, gram is not None, costs, tolerances)
     survival = np.empty(space.n_features)
     survival[np.concatenate(dropped)] = np.arange(1, space.n_features + 1)
     return np.asarray(100 * survival / space.n_features)

@@ -13,6 +13,8 @@ from markerbench.arrays import Vector
 _Z = float(ndtri(0.975))
 # Nadeau and Bengio's variance alone calls equal methods different in about one study in ten.
 OVERLAP_INFLATION = 2.0
+# Fewer splits say too little about their own spread, so the subjects' variance stands behind it.
+FEWEST_SPLITS = 5
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Uncertainty:
 def across_splits(values: Vector, test_to_train: float, subjects: int) -> Uncertainty:
     """Of the mean over splits (Nadeau and Bengio 2003), inflated."""
     variance = (1 / len(values) + test_to_train) * float(values.var(ddof=1))
-    return Uncertainty(OVERLAP_INFLATION * variance, max(1, min(len(values) - 1, subjects - 2)))
+    freedom = min(max(len(values), FEWEST_SPLITS) - 1, subjects - 2)
+    return Uncertainty(OVERLAP_INFLATION * variance, max(1, freedom))
 
 
 def from_influences(influences: Vector, inflation: float) -> Uncertainty:

@@ -1,7 +1,7 @@
 """What held-out scores say about a method."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from markerbench.arrays import Indices, Mask, Matrix, Vector
 from markerbench.design import Cohort, group_membership
 from markerbench.roc import placements, roc_curve
 from markerbench.validation.intervals import (
+    FEWEST_SPLITS,
     OVERLAP_INFLATION,
     Estimate,
     Uncertainty,
@@ -78,7 +79,7 @@ class AucParts:
 
     value: float
     by_split: Vector  # one value, unless the mode is "averaged"
-    influences: Vector  # DeLong's, for each subject
+    influences: Vector  # DeLong's, for each subject; zero where there are splits enough
 
 
 def auc_parts(held_out: HeldOut, scores: Matrix) -> AucParts:
@@ -89,7 +90,7 @@ def auc_parts(held_out: HeldOut, scores: Matrix) -> AucParts:
         shares = placements(scores[None, rows, group], is_case)[0]
         area = float(shares[is_case].mean())
         areas.setdefault(rows.start, []).append(area)
-        if held_out.mode != "averaged":
+        if len(held_out.bounds) <= FEWEST_SPLITS or held_out.mode != "averaged":
             peers = np.where(is_case, is_case.sum(), (~is_case).sum())
             influences[rows] += (shares - area) / np.sqrt(peers * np.maximum(peers - 1, 1))
     by_split = np.array([sum(each) / len(each) for each in areas.values()])
@@ -103,9 +104,11 @@ def auc_value(held_out: HeldOut, scores: Matrix) -> float:
 
 
 def _uncertainty(held_out: HeldOut, by_split: Vector, influences: Vector) -> Uncertainty:
-    if held_out.mode == "averaged":
-        return across_splits(by_split, held_out.test_to_train, held_out.n_subjects)
-    return from_influences(influences, _inflation(held_out))
+    by_subject = from_influences(influences, _inflation(held_out))
+    if held_out.mode != "averaged":
+        return by_subject
+    spread = across_splits(by_split, held_out.test_to_train, held_out.n_subjects)
+    return replace(spread, variance=max(spread.variance, by_subject.variance))
 
 
 def _inflation(held_out: HeldOut) -> float:
