@@ -78,7 +78,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _grid(self, width: float) -> tuple[int, int, float]:
         """Rows, columns and the width of a plot."""
-        most = max(int(width / (_NARROWEST_PLOT * self._line)), 1)
+        most = 1 if self.figure.stacked else max(int(width / (_NARROWEST_PLOT * self._line)), 1)
         rows = math.ceil(len(self._plots) / most)
         columns = math.ceil(len(self._plots) / rows)
         return rows, columns, (width + self._line) / columns - self._line

@@ -6,12 +6,14 @@ import numpy as np
 
 from markerbench.arrays import Indices, Matrix, Vector
 from markerbench.output.labels import method_label
+from markerbench.output.model_tables import has_spread
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.colours import NEUTRAL, group_colours, method_colour
+from markerbench_app.figures.cohort import figure_of, samples_table, scatter_groups
+from markerbench_app.figures.colours import NEUTRAL, method_colour
 from markerbench_app.figures.figure import Figure
 
 
@@ -43,80 +45,106 @@ def roc_figure(results: Results, evaluation: Evaluation) -> Figure:
     )
 
 
-def errors_figure(results: Results, evaluation: Evaluation) -> Figure:
-    errors = {key: each.split_errors for key, each in evaluation.performances.items()}
-    one_at_a_time = evaluation.scheme.kind == "loo"
+def errors_figure(results: Results, *evaluations: Evaluation) -> Figure:
+    """Several schemes lie side by side, on one scale."""
+    rows = [
+        (each.scheme.text, key, split, error)
+        for each in evaluations
+        for key, performance in each.performances.items()
+        for split, error in enumerate(performance.split_errors, start=1)
+    ]
 
     def draw(canvas: Canvas) -> None:
         rate = Axis("Held-out error rate", percent=True)
         rate.place([0, 0.1])
-        plot = canvas.plot(rate, Axis(categories=list(map(method_label, errors))))
-        for place, (key, rates) in enumerate(errors.items()):
-            if one_at_a_time:
-                plot.bars(place, rates.mean(), method_colour(key))
-            else:
-                plot.box_plot(place, rates, method_colour(key))
+        for each in evaluations:
+            methods = Axis(categories=list(map(method_label, each.performances)))
+            plot = canvas.plot(rate, methods, each.scheme.label * (len(evaluations) > 1))
+            for place, (key, performance) in enumerate(each.performances.items()):
+                if has_spread(each):
+                    plot.box_plot(place, performance.split_errors, method_colour(key))
+                else:
+                    plot.bars(place, 1 - performance.metrics["accuracy"].value, method_colour(key))
 
     def numbers() -> Table:
-        splits = np.arange(1, len(evaluation.held_out.bounds))
-        rows = {key: np.column_stack([splits, rates]) for key, rates in errors.items()}
-        return stacked("error_rates", rows, "split", "error")
+        schemes, methods, splits, errors = zip(*rows, strict=True)
+        columns = (
+            Column("scheme", schemes),
+            Column("method", methods),
+            Column("split", np.array(splits)),
+            Column("error", np.array(errors)),
+        )
+        return Table("error_rates", "Error rates", columns)
 
+    readings = {
+        True: "Each point is one test set. Boxes show the median and the middle half.",
+        False: "Bars show the error over all held-out samples.",
+    }
     return Figure(
-        _named("error_rates", results, evaluation),
+        "error_by_scheme"
+        if len(evaluations) > 1
+        else _named("error_rates", results, evaluations[0]),
         "Error rates",
-        "The mean over the subjects, each left out in turn."
-        if one_at_a_time
-        else "Each point is one test set. Boxes show the median and the middle half.",
+        " ".join(dict.fromkeys(readings[has_spread(each)] for each in evaluations)),
         draw,
         numbers,
         results.dataset.source.simulated,
     )
 
 
-def scores_figure(results: Results, evaluation: Evaluation) -> Figure:
-    dataset, cohort = results.dataset, results.cohort
-    two = len(cohort.groups) == 2
-    order = np.argsort(cohort.labels, kind="stable")
-    labels = cohort.labels[order]
-    names = np.array(dataset.sample_names, dtype=object)[cohort.rows[order]]
-    scores = {
-        key: each.sample_scores[order, 1] if two else _margins(each.sample_scores[order], labels)
-        for key, each in evaluation.performances.items()
-    }
+def scores_figure(results: Results, evaluation: Evaluation, *keys: str) -> Figure:
+    """Of the given methods, or of all."""
+    return group_scores_figure(
+        results,
+        _named("_".join([*keys, "sample_scores"]), results, evaluation),
+        "Held-out scores by sample",
+        "Each point is a sample, averaged over the models that never saw it.",
+        {
+            key: evaluation.performances[key].sample_scores
+            for key in keys or evaluation.performances
+        },
+    )
+
+
+def group_scores_figure(
+    results: Results, name: str, title: str, caption: str, scores: Mapping[str, Matrix]
+) -> Figure:
+    """From each method's cohort x groups, in which the highest score names the group."""
+    groups, labels = results.cohort.groups, results.cohort.labels
+    if len(groups) == 2:
+        cases = {key: each[:, 1] for key, each in scores.items()}
+        caption += f" Above the dashed line a sample is called {groups[1]}."
+        return by_sample_figure(results, name, title, caption, cases, "Score", 0.5)
+    margins = {key: _margins(each, labels) for key, each in scores.items()}
+    caption += (
+        " The margin is its score for its own group less the highest other: below zero, it is put "
+        "in a wrong group."
+    )
+    return by_sample_figure(results, name, title, caption, margins, "Margin", 0)
+
+
+def by_sample_figure(
+    results: Results,
+    name: str,
+    title: str,
+    caption: str,
+    scores: Mapping[str, Vector],
+    measure: str,
+    level: float,
+) -> Figure:
+    """A plot for each method, with the samples in a row by group, and a line at `level`."""
+    places = np.argsort(np.argsort(results.cohort.labels, kind="stable"))
 
     def draw(canvas: Canvas) -> None:
         for key, values in scores.items():
-            plot = canvas.plot(Axis(ticks=False), "Score" if two else "Margin", method_label(key))
-            plot.reference(y=0.5 if two else 0)
-            for label, group in enumerate(cohort.groups):
-                at = np.flatnonzero(labels == label)
-                colour = canvas.group_colour(group)
-                plot.scatter(at, values[at], colour, group, hover=list(names[at]), size=0.85)
+            several = len(scores) > 1
+            samples = Axis("" if several else "Samples", ticks=False)
+            plot = canvas.plot(samples, measure, method_label(key) * several)
+            plot.reference(y=level)
+            scatter_groups(canvas, plot, results, places, values)
 
-    def numbers() -> Table:
-        columns = (
-            Column("sample", list(names)),
-            Column("group", [cohort.groups[label] for label in labels]),
-            *(Column(key, values) for key, values in scores.items()),
-        )
-        return Table("sample_scores", "Held-out scores", columns)
-
-    reading = (
-        f"Above the dashed line a sample is called {cohort.groups[1]}."
-        if two
-        else "The margin is its score for its own group less the highest other: below zero, it is "
-        "put in a wrong group."
-    )
-    return Figure(
-        _named("sample_scores", results, evaluation),
-        "Held-out scores by sample",
-        f"Each point is a sample, averaged over the models that never saw it. {reading}",
-        draw,
-        numbers,
-        dataset.source.simulated,
-        group_colours(dataset, results.settings.design.group),
-        shape=0.66,
+    return figure_of(
+        results, name, title, caption, draw, lambda: samples_table(results, name, scores), 0.66
     )
 
 
@@ -125,11 +153,13 @@ def _margins(scores: Matrix, labels: Indices) -> Vector:
     return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(axis=1))
 
 
-def stacked(name: str, by_method: Mapping[str, Matrix], *headings: str) -> Table:
+def stacked(
+    name: str, by_method: Mapping[str, Matrix], *headings: str, by: str = "method"
+) -> Table:
     """Each method's rows, one method under another."""
     methods = [key for key, rows in by_method.items() for _ in rows]
     columns = map(Column, headings, np.vstack(list(by_method.values())).T)
-    return Table(name, name, (Column("method", methods), *columns))
+    return Table(name, name, (Column(by, methods), *columns))
 
 
 def _named(stem: str, results: Results, evaluation: Evaluation) -> str:

@@ -118,9 +118,10 @@ class Plot:
         reach = 1.5 * (high - low)
         within = np.r_[low, high, known[(known >= low - reach) & (known <= high + reach)]]
         left, right = place - width / 2, place + width / 2
-        self._block(left, right, low, high, self._pen(colour, 0.9), self._ink(colour, 0.14))
-        for ends in ((within.min(), low), (high, within.max())):
-            self.line(*self._oriented([place, place], ends), colour, weight=0.9)
+        box = self._block(left, right, low, high)
+        self._add(_Shape(box, self._pen(colour, 0.9), self._ink(colour, 0.14)))
+        whiskers = [within.min(), low, np.nan, high, within.max()]
+        self.line(*self._oriented([place] * 5, whiskers), colour, weight=0.9)
         # Steps of the golden ratio spread the points evenly, and the same way every time.
         spread = ((np.arange(len(values)) * 0.618034 + 0.5) % 1 - 0.5) * width * 0.7
         x, y = self._oriented(place + spread, values)
@@ -138,9 +139,10 @@ class Plot:
         width: float = 0.7,
     ) -> None:
         """From zero; they lie on their side if the y axis holds the categories."""
+        path = QPainterPath()
         for place, height in zip(np.atleast_1d(places), np.atleast_1d(heights), strict=True):
-            ends = (place - width / 2, place + width / 2)
-            self._block(*ends, 0, height, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.9))
+            path.addPath(self._block(place - width / 2, place + width / 2, 0, height))
+        self._add(_Shape(path, QPen(Qt.PenStyle.NoPen), self._ink(colour, 0.9)))
         self._key(name, colour, "patch")
 
     def heat_map(self, values: Matrix, name: str, limits: tuple[float, float]) -> None:
@@ -180,15 +182,13 @@ class Plot:
     def _oriented(self, places: ArrayLike, values: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
         return (values, places) if self.y.categories else (places, values)
 
-    def _block(
-        self, left: float, right: float, low: float, high: float, pen: QPen, fill: QColor
-    ) -> None:
+    def _block(self, left: float, right: float, low: float, high: float) -> QPainterPath:
         x, y = self._oriented([left, right], [low, high])
         corners = map(QPointF, self.x.place(x), self.y.place(y))
         path = QPainterPath()
         path.addPolygon(QPolygonF(QRectF(next(corners), next(corners))))
         path.closeSubpath()
-        self._add(_Shape(path, pen, fill))
+        return path
 
     def _add(self, item: Any) -> None:
         self.box.addItem(item, ignoreBounds=True)

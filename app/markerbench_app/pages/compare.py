@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from markerbench.output.labels import METRICS
+from markerbench.output.model_tables import kinship_notices
 from markerbench.output.result_tables import comparisons_table, performance_table
 from markerbench.output.table import Column, Table
 from markerbench.output.verdict import verdict
@@ -20,7 +21,7 @@ class ComparePage(ResultsPage):
         evaluation = results.evaluations[self.pick("Validation", schemes)]
         first, _, rest = verdict(results, evaluation).partition(". ")
         self.headline(*((f"{first}.", rest) if rest else (first,)))
-        self.notices(results.notices)
+        self.notices([*results.notices, *kinship_notices(results)])
         performance = performance_table(results, evaluation)
         caption = "On held-out samples, with 95% intervals. The exported table has more measures."
         self.cards(self.table(_at_a_glance(performance), caption, exported=performance))

@@ -40,7 +40,6 @@ class ValidationPanel(Panel):
         self.form = OptionsForm(Validation, lambda new: workspace.change_settings(validation=new))
         self.seed = OptionsForm(Settings, lambda new: workspace.edit(settings=new))
         details = column(
-            field("Protocol", self.protocol),
             column(
                 label("Schemes; the first gives the verdict", "caption"),
                 self._scheme_list,
@@ -54,7 +53,9 @@ class ValidationPanel(Panel):
         )
         self._about = label(look="caption")
         self.more = Fold("More options", frame(details))
-        self.setLayout(column(row(*self.depths.values(), spacing=4), self._about, self.more))
+        depths = row(*self.depths.values(), spacing=4)
+        protocol = field("Protocol", self.protocol, inline=True)
+        self.setLayout(column(depths, self._about, protocol, self.more))
         self.show_times({})
 
     def refresh(self) -> None:
@@ -88,6 +89,7 @@ class ValidationPanel(Panel):
             counted(len(others), "more scheme") if others else "",
             counted(validation.permutations, "permutation") if validation.permutations else "",
             "feature elimination" if validation.elimination else "",
+            "accuracy against components" if validation.sweeps else "",
         ]
         return ", ".join(filter(None, parts))
 
