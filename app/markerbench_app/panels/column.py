@@ -10,6 +10,7 @@ from markerbench.presets import DEPTHS
 from markerbench.study import estimate_seconds
 from markerbench.validation.progress import Monitor
 from markerbench_app.jobs import Job
+from markerbench_app.panels.biomarker_panel import PanelSettings
 from markerbench_app.panels.comparison import ComparisonPanel
 from markerbench_app.panels.markers import MarkersPanel
 from markerbench_app.panels.methods import MethodsPanel
@@ -28,6 +29,7 @@ PANELS: list[type[Panel]] = [
     MethodsPanel,
     ValidationPanel,
     MarkersPanel,
+    PanelSettings,
 ]
 _AS_SET = "as set"
 

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionComboBox,
     QStylePainter,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -94,6 +95,25 @@ def button(
 
 def icon_button(icon: str, name: str, action: Callable[[], object]) -> QPushButton:
     return button("", action, "quiet", icon=icon, help=name)
+
+
+def give_menu(opener: QPushButton, entries: Mapping[str, Callable[[], object]]) -> None:
+    """From now on the button opens a menu in place of acting."""
+    menu = QMenu(opener)
+    for text, action in entries.items():
+        menu.addAction(literal(text)).triggered.connect(lambda *_, action=action: action())
+    opener.setMenu(menu)
+
+
+def tab_bar(name: str, tabs: Mapping[str, str], chosen: str) -> QTabBar:
+    """`tabs` gives each title's tooltip."""
+    made = QTabBar(drawBase=False, expanding=False)
+    made.setAccessibleName(name)
+    made.setStyleSheet("QTabBar::tab { padding: 4px 7px 6px; }")
+    for title, help in tabs.items():
+        made.setTabToolTip(made.addTab(title), tooltip(help))
+    made.setCurrentIndex(list(tabs).index(chosen))
+    return made
 
 
 def tick_box(text: str, action: Callable[[bool], object], help: str = "") -> QCheckBox:

@@ -1,5 +1,7 @@
 """A table or a figure on a card, with its ways out of the app."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -25,13 +27,16 @@ class TableCard(Card):
     `exported` is a fuller table with the same rows, to be saved in place of the one on screen.
     """
 
+    widest_column = 260
+
     def __init__(
         self, session: Session, table: Table, caption: str = "", exported: Table | None = None
     ) -> None:
         self._exported = exported or table
-        self.view = TableView(table)
+        self.view = TableView(table, self.widest_column)
         super().__init__(table.title, self.view)
         self._session, self._caption = session, caption
+        self.save: Callable[[Table], object] = session.save_table
         self.body.setStretchFactor(self.view, 1)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         describe(self.search, f"Search {table.title}")
@@ -39,7 +44,8 @@ class TableCard(Card):
         self.search.setFixedWidth(150)
         self.search.textChanged.connect(self._search)
         self.export = button("Export CSV", self._export, icon="save")
-        for tool in (self.search, icon_button("copy", "Copy rows", self.view.copy), self.export):
+        self.copy = icon_button("copy", "Copy rows", self.view.copy)
+        for tool in (self.search, self.copy, self.export):
             self.tools.addWidget(tool)
         self.note = label(caption, "caption")
         self.body.addWidget(self.note)
@@ -54,13 +60,16 @@ class TableCard(Card):
 
     def _search(self, text: str) -> None:
         self.view.search(text)
+        self._count()
+
+    def _count(self) -> None:
         shown, rows = len(self.view.content.rows), counted(len(self.view.content.table), "row")
         found = f"Showing {shown:,} of {rows}. Only these are copied or exported."
-        self.note.setText(found if text.strip() else self._caption)
+        self.note.setText(found if self.search.text().strip() else self._caption)
         self.note.setVisible(bool(self.note.text()))
 
     def _export(self) -> None:
-        self._session.save_table(self._exported.take(self.view.content.rows))
+        self.save(self._exported.take(self.view.content.rows))
 
 
 class FigureCard(Card):

@@ -6,7 +6,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
@@ -16,7 +24,7 @@ from markerbench_app.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 30
-_MEASURED_COLUMNS, _MEASURED_ROWS, _WIDEST = 60, 40, 260
+_MEASURED_COLUMNS, _MEASURED_ROWS = 60, 40
 _TEXT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -29,7 +37,8 @@ def _is_numeric(column: Column) -> bool:
 
 
 def _texts(column: Column) -> list[str]:
-    return [column.names.get(value, value) for value in column.values]
+    names = column.names
+    return [names.get(value, value) for value in column.values]
 
 
 def _sort_keys(column: Column) -> Vector:
@@ -51,7 +60,7 @@ class TableModel(QAbstractTableModel):
         self.rows: Indices = np.arange(len(table))  # of the table, as they are shown
         self.sorted_by: tuple[int, bool] | None = None  # column, descending
         self._order = self.rows
-        self._matching = np.ones(len(table), dtype=bool)
+        self._matching = self._allowed = np.ones(len(table), dtype=bool)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
@@ -90,9 +99,14 @@ class TableModel(QAbstractTableModel):
     def search(self, text: str) -> None:
         """Keep the rows whose text cells hold every word."""
         words = text.casefold().split()
-        self._matching = np.array(
-            [all(word in line for word in words) for line in self._lines], dtype=bool
-        )
+        self._matching = np.ones(len(self.table), dtype=bool)
+        for word in words:
+            self._matching &= np.array([word in line for line in self._lines], dtype=bool)
+        self._rearrange()
+
+    def restrict(self, rows: Indices) -> None:
+        """Show no rows of the table but these, whatever the search."""
+        self._allowed = np.isin(np.arange(len(self.table)), rows)
         self._rearrange()
 
     @cached_property
@@ -103,7 +117,7 @@ class TableModel(QAbstractTableModel):
 
     def _rearrange(self) -> None:
         self.beginResetModel()
-        self.rows = self._order[self._matching[self._order]]
+        self.rows = self._order[(self._matching & self._allowed)[self._order]]
         self.endResetModel()
 
 
@@ -112,8 +126,9 @@ class TableView(QTableView):
 
     row_chosen = Signal(int)
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, widest: int = 260) -> None:
         super().__init__()
+        self._widest = widest
         self.setAccessibleName(table.title)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -139,10 +154,25 @@ class TableView(QTableView):
         self._widths = [self._width_of(column) for column in table.columns[:_MEASURED_COLUMNS]]
         self._share_width()
 
-    def choose(self, row: int) -> None:
-        """Select a row of the table, if it is shown."""
-        for place in np.flatnonzero(self.content.rows == row):
-            self.selectRow(int(place))
+    @property
+    def chosen(self) -> Indices:
+        """The selected rows of the table, in the order shown."""
+        selected = np.zeros(len(self.content.rows), dtype=bool)
+        for span in self.selectionModel().selection().toList():
+            selected[span.top() : span.bottom() + 1] = True
+        return self.content.rows[selected]
+
+    def choose(self, *rows: int) -> None:
+        """Select those of these rows of the table that are shown, and no others."""
+        model, flags = self.content, QItemSelectionModel.SelectionFlag
+        wanted = np.isin(model.rows, rows)
+        runs = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2)
+        selection = QItemSelection()
+        for start, stop in runs.tolist():
+            selection.select(model.index(start, 0), model.index(stop - 1, model.columnCount() - 1))
+        if len(runs):
+            self.selectionModel().setCurrentIndex(model.index(int(runs[0, 0]), 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
 
     def sort_by(self, section: int) -> None:
         self.content.sort_by(section)
@@ -154,9 +184,7 @@ class TableView(QTableView):
 
     def copy(self) -> None:
         """The selected rows, or all, under their headings, ready to paste into a spreadsheet."""
-        spans = self.selectionModel().selection().toList()
-        places = sorted({at for span in spans for at in range(span.top(), span.bottom() + 1)})
-        rows = self.content.rows[places] if places else self.content.rows
+        rows = self.chosen if len(self.chosen) else self.content.rows
         columns = self.content.table.take(rows).columns
         text = io.StringIO()
         writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
@@ -189,7 +217,7 @@ class TableView(QTableView):
     def _width_of(self, column: Column) -> int:
         cells = (column.shown(row) for row in range(min(len(column.values), _MEASURED_ROWS)))
         texts = [column.heading, *cells]
-        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, _WIDEST)
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, self._widest)
 
     def _share_width(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0) // len(self._widths)

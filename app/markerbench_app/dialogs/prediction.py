@@ -1,0 +1,182 @@
+"""A locked model's predictions for a new table."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QDialog, QLayout
+
+from markerbench.biomarkers import Assessment, LockedModel, Predictions, predict
+from markerbench.biomarkers.predicting import _like_training
+from markerbench.dataset import Dataset
+from markerbench.design import Design
+from markerbench.notices import InputError, counted, listed
+from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
+from markerbench.output.result_tables import notices_table
+from markerbench.output.table import Table
+from markerbench.reading import SUFFIXES, read_table
+from markerbench_app.dialogs.files import ask_to_open
+from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_figure
+from markerbench_app.session import Session
+from markerbench_app.widgets.banner import Banner
+from markerbench_app.widgets.basics import (
+    Choice,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+)
+from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.saving import save_csv, save_workbook
+from markerbench_app.widgets.trial_cards import PredictiveCard, performance_card
+from markerbench_app.workspace import Entry
+
+
+class PredictionDialog(QDialog):
+    def __init__(self, session: Session, locked: LockedModel, name: str) -> None:
+        super().__init__(session.window)
+        self._session, self._locked = session, locked
+        self._tables: list[Table] = []
+        self._inputs: list[Path] = []
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"Apply {name}")
+        self.problem = Banner("problem")
+        self.open_table = button("Choose a table…", self._ask_for_table, "primary")
+        self.open_entry = Choice(
+            "Open data set",
+            self._use_entry,
+            "A data set that is open in the window, with its sample sheets and exclusions.",
+        )
+        entries = {entry: entry.dataset.name for entry in session.workspace.state.entries}
+        self.open_entry.setPlaceholderText("Or an open data set")
+        self.open_entry.offer(entries, None)
+        self.open_entry.setFixedWidth(220)
+        self.export = button("Export all to Excel", self._export, icon="save")
+        self.body = column(spacing=12, margins=(20, 0, 10, 16))
+        top = column(
+            label(_description(locked), "muted"),
+            row(self.open_table, self.open_entry, None, self.export, button("Close", self.reject)),
+            self.problem,
+            spacing=10,
+            margins=(20, 16, 20, 12),
+        )
+        self.setLayout(column(top, scrolling(frame(self.body)), spacing=0))
+        self.open_entry.setVisible(bool(entries))
+        self.resize(session.window.size() * 0.86)
+        session.failed.connect(self._report)  # the window's own banner is behind this dialog
+        self.finished.connect(lambda: session.jobs.cancel(self))
+        self._say(
+            "Choose a table of new samples. Its features are matched by name, in any order. If it "
+            "says which group the samples are in, the model’s performance is measured too."
+        )
+
+    def _say(self, text: str) -> None:
+        clear(self.body)
+        self.export.setEnabled(False)
+        self.problem.say("")
+        self.body.addLayout(column(label(text, "lead"), None), 1)
+
+    def _ask_for_table(self) -> None:
+        paths = ask_to_open(self, SUFFIXES)
+        if len(paths) > 1:
+            self.problem.say(
+                "Choose one table. To join a sample sheet, open the table in the window first."
+            )
+        elif paths:
+            with QSignalBlocker(self.open_entry):
+                self.open_entry.setCurrentIndex(-1)
+            self._predict(partial(read_table, paths[0]), None)
+
+    def _use_entry(self, entry: Entry) -> None:
+        self._predict(lambda: entry.dataset, entry.settings.design)
+
+    def _predict(self, read: Callable[[], Dataset], design: Design | None) -> None:
+        def work(_: object) -> tuple[Dataset, Design, Predictions]:
+            dataset = read()
+            used = design or _like_training(self._locked, dataset)
+            return dataset, used, predict(self._locked, dataset, used)
+
+        self._say("Working…")
+        self._session.jobs.start(
+            self, "Predicting", work, lambda made: self._show(*made), self._refuse
+        )
+
+    def _refuse(self, error: InputError) -> None:
+        self._say("")
+        self.problem.say(str(error))
+
+    def _report(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self.problem.say(str(error))
+
+    def _show(self, dataset: Dataset, design: Design, predictions: Predictions) -> None:
+        clear(self.body)
+        self._inputs = list(map(Path, dataset.source.paths))
+        notices = dict.fromkeys([*predictions.notices, *dataset.notices])
+        table = panel_predictions_table(dataset, predictions)
+        self._tables = [table, notices_table(tuple(notices))]
+        self.body.addWidget(label(predictions.summary, "headline"))
+        self.body.addLayout(self._group_row(dataset, design))
+        for notice in notices:
+            if notice.severity == "warning" or notice in predictions.notices:
+                self.body.addWidget(Banner(notice.severity, notice.text))
+        threshold, case = self._locked.decision.threshold, self._locked.groups[1]
+        caption = f"A sample is called {case} above a probability of {threshold:.3f}."
+        self.predictions = self._guarded(TableCard(self._session, table, caption))
+        self.body.addWidget(self.predictions, 1)
+        if predictions.assessment:
+            self._show_performance(dataset, predictions, predictions.assessment)
+        self.export.setEnabled(True)
+
+    def _group_row(self, dataset: Dataset, design: Design) -> QLayout:
+        self.groups = Choice(
+            "True groups",
+            lambda name: self._predict(lambda: dataset, design.changed(group=name, groups=())),
+            "The column that says which group each sample is in. Predictions do not depend on it.",
+        )
+        columns = {name: name for name in dataset.sample_annotations}
+        self.groups.offer({None: "Not known", **columns}, design.group)
+        self.groups.setFixedWidth(200)
+        return row(label(f"True groups in {dataset.name}", "muted", wrap=False), self.groups, None)
+
+    def _show_performance(
+        self, dataset: Dataset, predictions: Predictions, assessment: Assessment
+    ) -> None:
+        session, locked = self._session, self._locked
+        retested = any(notice.code == "training-table" for notice in predictions.notices)
+        trial = Trial(
+            "external",
+            "new samples",
+            assessment,
+            locked.groups[1],
+            locked.prevalence,
+            "Optimistic: tested on its training table" * retested,
+            dataset.source.simulated or locked.source.simulated,
+        )
+        table = trial.with_caveat(external_performance_table(assessment))
+        self._tables.insert(1, table)
+        self.body.addWidget(self._guarded(performance_card(session, trial, table)))
+        figures = row(spacing=12)
+        figures.addWidget(FigureCard(session, panel_roc_figure(trial)), 1)
+        figures.addWidget(FigureCard(session, calibration_figure(trial)), 1)
+        figures.addWidget(PredictiveCard(session, trial), 1)
+        self.body.addLayout(figures)
+
+    def _guarded(self, card: TableCard) -> TableCard:
+        card.save = partial(save_csv, self._session, spared=self._inputs)
+        return card
+
+    def _export(self) -> None:
+        save_workbook(self._session, self._tables, self._inputs)
+
+
+def _description(locked: LockedModel) -> str:
+    control, case = locked.groups
+    return (
+        f"{locked.method} on {counted(len(locked.names), 'feature')} ({listed(locked.names)}), "
+        f"trained on {locked.trained_on} to tell “{case}” from “{control}”."
+    )
