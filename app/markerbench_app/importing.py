@@ -1,0 +1,121 @@
+"""Opening tables, and changing what was read. A table that reads cleanly needs no dialog.
+
+The start page imports this module, so whatever needs the analysis is imported when it is used.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication
+
+from markerbench.notices import InputError, listed
+from markerbench_app.dialogs import files
+from markerbench_app.jobs import Job
+
+if TYPE_CHECKING:
+    from markerbench_app.dialogs.importing.recipe import Draft
+    from markerbench_app.session import Session
+
+_IMPORTING = threading.Lock()
+
+
+def import_analysis() -> None:
+    """These take seconds, so the start page does without. Two threads must not race for them."""
+    with _IMPORTING:
+        for module in ("markerbench.study", "markerbench.reading"):
+            import_module(module)
+
+
+def open_table(session: Session, path: Path) -> None:
+    open_tables(session, [path])
+
+
+def open_tables(session: Session, paths: Iterable[Path]) -> None:
+    """Sample sheets among the files are joined to the tables that they describe."""
+    chosen = list(dict.fromkeys(paths))
+
+    def read() -> list[Draft | InputError]:
+        from markerbench_app.dialogs.importing.pairing import drafts_of
+
+        return drafts_of(chosen)
+
+    if chosen:
+        _open(session, listed((path.name for path in chosen), most=3), read)
+
+
+def paste_table(session: Session) -> None:
+    text = QApplication.clipboard().text()
+
+    def read() -> list[Draft | InputError]:
+        from markerbench_app.dialogs.importing.recipe import Recipe
+
+        if not text.strip():
+            raise InputError(
+                "The clipboard holds no table. In your spreadsheet, select the cells with their "
+                "headings, copy them, and paste again."
+            )
+        return [Recipe(text).draft()]
+
+    _open(session, "the pasted table", read)
+
+
+def review_import(session: Session) -> None:
+    """Show how the current table was read, and let the user change it."""
+    from markerbench_app.dialogs.importing.adopting import recipe_of
+    from markerbench_app.dialogs.importing.dialog import ImportDialog
+
+    if entry := session.workspace.current:
+        session.began.emit()
+        session.jobs.start(
+            "review",
+            f"Reading {entry.dataset.name}",
+            lambda _: recipe_of(entry.dataset).draft(),
+            lambda draft: ImportDialog(session, draft, entry.key).open(),
+        )
+
+
+def add_sample_sheet(session: Session) -> None:
+    from markerbench.reading import SUFFIXES
+    from markerbench_app.dialogs.importing.adopting import join_sheets
+
+    entry = session.workspace.current
+    if entry and (paths := files.ask_to_open(session.window, SUFFIXES)):
+        join_sheets(session, entry, paths)
+
+
+def make_column(session: Session) -> None:
+    """From part of the sample names."""
+    from markerbench_app.dialogs.importing.adopting import add_column
+    from markerbench_app.dialogs.importing.names import NamesDialog
+
+    if entry := session.workspace.current:
+        NamesDialog(session.window, entry.dataset, partial(add_column, session)).open()
+
+
+def _open(session: Session, name: str, read: Callable[[], list[Draft | InputError]]) -> None:
+    def work(_: Job) -> list[Draft | InputError]:
+        import_analysis()
+        return read()
+
+    def done(outcomes: list[Draft | InputError]) -> None:
+        from markerbench_app.dialogs.importing.adopting import adopt
+        from markerbench_app.dialogs.importing.dialog import ImportDialog
+
+        for outcome in outcomes:
+            if isinstance(outcome, InputError):
+                session.failed.emit(outcome)
+            elif outcome.is_clear:
+                adopt(session, outcome)
+            elif outcome.can_be_mended:
+                ImportDialog(session, outcome).open()
+            else:
+                session.failed.emit(InputError(outcome.problem))
+
+    session.began.emit()
+    session.jobs.start(object(), f"Opening {name}", work, done)
