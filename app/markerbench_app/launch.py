@@ -7,12 +7,24 @@ from functools import cache
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from markerbench import __version__
-from markerbench_app import theme
+from markerbench_app import log, theme
+from markerbench_app.screen import is_wine
 from markerbench_app.window import Window
+
+
+class Application(QApplication):
+    asked_to_open = Signal(list)  # of paths: macOS sends files as events, not as arguments
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.asked_to_open.emit([Path(event.file())])
+            return True
+        return super().event(event)
 
 
 def ensure_application(offscreen: bool = False) -> QApplication:
@@ -20,7 +32,11 @@ def ensure_application(offscreen: bool = False) -> QApplication:
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_Use96Dpi)  # for sizes in points
-        application = QApplication(["markerbench", *(["-platform", "offscreen"] * offscreen)])
+        QApplication.setDesktopSettingsAware(not is_wine())  # Wine 8 aborts when asked for them
+        # Windows always has a desktop, and without it Qt would find none of its fonts.
+        platform = ["-platform", "offscreen"] if offscreen and sys.platform != "win32" else []
+        # Given the arguments, Qt on macOS does not send those files again as events.
+        application = Application(["markerbench", *platform, *sys.argv[1:]])
     _set_up(application)
     return application
 
@@ -35,11 +51,19 @@ def _set_up(application: QApplication) -> object:
     return GarbageCollector()
 
 
+def attend(application: QApplication, window: Window) -> None:
+    """Give the window the files that the system sends, and the faults that nothing caught."""
+    if isinstance(application, Application):
+        application.asked_to_open.connect(window.session.open)
+    window.session.failed.connect(log.record)
+    sys.excepthook = lambda _kind, error, _trace: window.session.failed.emit(error)
+
+
 def open_window(paths: Sequence[Path] = (), example: bool = False) -> int:
     """Return the exit code once the user has closed the window."""
     application = ensure_application()
     window = Window()
-    sys.excepthook = lambda _kind, error, _trace: window.report(error)
+    attend(application, window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal quits
     window.show()
     application.processEvents()

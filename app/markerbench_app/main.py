@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markerbench import __version__
 from markerbench.notices import InputError
-from markerbench_app.screen import has_screen
+from markerbench_app.screen import has_screen, require_drawing_libraries
 
 _COMMANDS = ("inspect", "compare", "predict")
 _EXAMPLE_FOLDER = "markerbench-example"
@@ -42,8 +42,16 @@ def _open_window(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a table or a project")
     parser.add_argument("--example", action="store_true", help="compare the simulated study")
+    parser.add_argument(
+        "--self-test", type=Path, metavar="DIR", help="try every part, and report in a new folder"
+    )
     parser.add_argument("--version", action="version", version=f"Markerbench {__version__}")
     options = parser.parse_args(arguments)
+    if options.self_test:
+        require_drawing_libraries()
+        from markerbench_app.self_test.runner import self_test
+
+        return self_test(options.self_test.resolve(), offscreen=not has_screen())
     if has_screen():
         from markerbench_app.launch import open_window
 

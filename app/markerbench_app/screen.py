@@ -54,6 +54,10 @@ def has_screen() -> bool:
     return True
 
 
+def is_wine() -> bool:
+    return sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+
 def require_drawing_libraries() -> None:
     if sys.platform == "linux":
         _require(_FOR_DRAWING)

@@ -1,0 +1,1 @@
+"""`markerbench --self-test DIR`: proof that this copy of the app holds all that it needs."""
