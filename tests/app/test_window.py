@@ -159,6 +159,7 @@ def test_the_selected_feature_is_shown_across_all_groups(qtbot, opened, answer, 
     click(opened.workbench.settings.run)
     page = turn_to(opened, "Biomarkers")
     settle(qtbot, opened)
+    page = page.explorer
     assert opened.session.workspace.results.cohort.groups == ("Disease", "Control")
     assert page.plot.figure.title == MARKER
 
@@ -171,7 +172,7 @@ def test_the_selected_feature_is_shown_across_all_groups(qtbot, opened, answer, 
     assert numbers["value"].values == pytest.approx(dataset.values[:, 10])
 
     answer(tmp_path / "some")
-    click(page.list.export)
+    page.list.export.menu().actions()[0].trigger()
     settle(qtbot, opened)
     features = [row["feature"] for row in rows_of(tmp_path / "some.csv")]
     assert features == ["Compound 1", "Compound 10", "Compound 11"]

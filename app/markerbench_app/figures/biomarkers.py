@@ -17,6 +17,7 @@ from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.colours import NEUTRAL, group_colours, method_colour
 from markerbench_app.figures.features import (
+    AMBER,
     DOWN,
     UP,
     Levels,
@@ -30,7 +31,7 @@ from markerbench_app.figures.plot import Plot
 TOP_FEATURES = 12
 NO_SIGNAL = "No feature differs by more than chance: these are not findings"
 _SINGLE_FEATURES, _LABELLED = 6, 5
-_GRADE_COLOURS = {"": NEUTRAL, "supported": "#e69f00", "strong": UP}
+_GRADE_COLOURS = {"": NEUTRAL, "supported": AMBER, "strong": DOWN}
 _GRADE_NAMES = {"": "No evidence", "supported": "Supported", "strong": "Strong"}
 _SMALLEST_P = 1e-300
 
@@ -65,7 +66,7 @@ def volcano_figure(results: Results, marked: Sequence[int] = ()) -> Figure:
     y = -np.log10(np.maximum(found.p_values[features], _SMALLEST_P))
     case = found.groups[1] if len(found.groups) == 2 else "the group that differs most"
     change = "log₂ fold change" if folds else "Difference"
-    ringed = np.flatnonzero(np.isin(features, marked))
+    selected = np.flatnonzero(np.isin(features, marked))
 
     def draw(canvas: Canvas) -> None:
         across = Axis(f"{change}, {case} against {found.groups[0]}")
@@ -79,12 +80,13 @@ def volcano_figure(results: Results, marked: Sequence[int] = ()) -> Figure:
                 name, size = f"{_GRADE_NAMES[grade]} ({len(at):,})", 1.0 if grade else 0.7
                 hover, ids = list(names[at]), features[at]
                 plot.scatter(x[at], y[at], colour, name, hover=hover, ids=ids, size=size)
-        plot.scatter(x[ringed], y[ringed], canvas.look.colours.accent, size=1.9)
+        plot.scatter(x[selected], y[selected], UP, size=1.6)
         graded = np.flatnonzero(grades != "")
         tallest = graded[np.argsort(-y[graded])][: 4 * _LABELLED]
-        for at in _spaced(np.r_[ringed[:1], tallest], y)[:_LABELLED]:
-            short = names[at] if len(names[at]) <= 26 else names[at][:25] + "…"
-            plot.note(x[at], y[at], short, anchor=(0.5, 1.3))
+        for point in _to_label(x, y, selected[:1], tallest):
+            name = names[point]
+            short = name if len(name) <= 26 else name[:25] + "…"
+            plot.note(x[point], y[point], short, anchor=(0.5, 1.3))
 
     def numbers() -> Table:
         size = Column("log2_fold_change" if folds else "difference", x)
@@ -150,6 +152,8 @@ def ranks_figure(results: Results, features: Indices, marked: Sequence[int] = ()
     def draw(canvas: Canvas) -> None:
         axis = Axis("Rank", log=True, limits=(0.85, 1.2 * len(results.biomarkers.order)))
         plot = _rows_plot(canvas, results, features, axis, marked)
+        for row, spread in enumerate(np.column_stack(list(ranks.values()))):
+            plot.line(np.sort(spread), [row] * len(spread), NEUTRAL, weight=0.5)
         offsets = (np.arange(len(ranks)) - (len(ranks) - 1) / 2) * 0.45 / len(ranks)
         for offset, (key, each) in zip(offsets, ranks.items(), strict=True):
             label, rows = ranking_label(key), np.arange(len(features)) + offset
@@ -248,13 +252,15 @@ def _rows_plot(
     return plot
 
 
-def _spaced(candidates: Indices, heights: Vector) -> list[int]:
-    """The points, in turn, whose labels would keep clear of those before."""
-    kept: list[int] = []
+def _to_label(x: Vector, y: Vector, first: Indices, candidates: Indices) -> list[int]:
+    """`first`, then the candidates whose labels would cover no point and no other label."""
+    kept: list[int] = first.tolist()
     for at in candidates.tolist():
-        if all(abs(heights[at] - heights[other]) > 0.08 * np.nanmax(heights) for other in kept):
+        across, up = np.abs(x - x[at]) / np.nanmax(np.abs(x)), (y - y[at]) / np.nanmax(y)
+        covers = (across < 0.3) & (up > 0) & (up < 0.09)
+        if not (covers.any() or ((across < 0.8) & (np.abs(up) < 0.08))[kept].any()):
             kept.append(at)
-    return kept
+    return kept[:_LABELLED]
 
 
 def _table(results: Results, name: str, features: Indices, *columns: Column) -> Table:

@@ -18,6 +18,7 @@ from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import Plot, Points
 
 UP, DOWN = "#b2182b", "#2166ac"  # the ends of a heat map's scale
+AMBER = "#e69f00"
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +153,7 @@ def answer_along(
 ) -> None:
     """Let each row of a plot answer the mouse at these places (rows x places) along it."""
     rows = np.repeat(np.arange(len(places)), places.shape[1])
-    points = np.column_stack([places.ravel(), first_row + rows])
+    points = np.column_stack([places.ravel(), first_row + rows]).astype(np.float64)
     plot.points.append(Points(points, [hover[row] for row in rows], features[rows]))
 
 

@@ -1,7 +1,7 @@
 """Figures of a panel's performance. A caveat is drawn in, so that it stays with every copy."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.colours import NEUTRAL
-from markerbench_app.figures.features import DOWN, UP, draw_roc, roc_table
+from markerbench_app.figures.features import AMBER, DOWN, UP, draw_roc, roc_table
 from markerbench_app.figures.figure import Figure
 
 HAND_PICKED = "Optimistic: features picked by hand"
@@ -50,7 +50,10 @@ class Trial:
         return ". ".join(filter(None, [doubt, self.caveat]))
 
     def with_caveat(self, table: Table) -> Table:
-        return table.annotated({"caveat": (self.heading,) * len(table)})
+        return replace(
+            table,
+            columns=(*table.columns, Column("caveat", (self.heading,) * len(table), "Caveat")),
+        )
 
 
 def panel_figures(results: Results) -> Iterator[Figure]:
@@ -77,7 +80,7 @@ def sizes_figure(panel: Panel) -> Figure:
         plot.line(sizes, areas, DOWN)
         hover = [f"{size}: AUC {each:.3f}" for size, each in zip(sizes, areas, strict=True)]
         plot.scatter(sizes, areas, DOWN, hover=hover, ids=sizes)
-        marks = {locked: ("Chosen", "#e69f00"), panel.suggested_size: ("Suggested", UP)}
+        marks = {locked: ("Chosen", AMBER), panel.suggested_size: ("Suggested", UP)}
         for size, (word, colour) in marks.items():
             at = sizes == size
             plot.scatter(sizes[at], areas[at], colour, f"{word}: {size}", size=1.9)

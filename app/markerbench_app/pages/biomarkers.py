@@ -77,7 +77,7 @@ class BiomarkersPage(ResultsPage):
     def fill_results(self, results: Results) -> None:
         found = results.biomarkers
         self.headline(found.summary, found.rule)
-        self.notices(found.notices, most_notes=0)
+        self.notices(found.notices)
         self.later(
             lambda: (Levels.of(results), biomarkers_table(results.dataset, found)),
             lambda made: self._fill_views(*made),
@@ -88,7 +88,11 @@ class BiomarkersPage(ResultsPage):
         place = self._places.setdefault(self.session.workspace.state.current, _Place())
         self.explorer = Explorer(self, levels, table, place)
         self.filters = MarkerFilters(
-            results, place.wanted, self.explorer.filter, *self._adjusting(results)
+            results,
+            place.wanted,
+            self.explorer.filter,
+            self.explorer.make_panel,
+            *self._adjusting(results),
         )
         self.body.addWidget(self.filters)
         self.cards(self.explorer, grows=True)
@@ -108,8 +112,8 @@ class BiomarkersPage(ResultsPage):
                 self.session.run()
 
         self.covariates = Several(parameter.label, adjust, parameter.help)
-        self.covariates.offer(names, results.settings.markers.covariates)
         self.covariates.setFixedWidth(170)
+        self.covariates.offer(names, results.settings.markers.covariates)
         return [label(parameter.label, "muted", wrap=False), self.covariates]
 
 
@@ -123,7 +127,7 @@ class Explorer(QWidget):
         self._others = column(spacing=12)  # whatever stands in for the list
         self.overviews = tab_bar("Views of the list", _OVERVIEWS, place.overview)
         self.close_ups = tab_bar("Views of the selected feature", _CLOSE_UPS, place.close_up)
-        self.make_panel = button("", self._make_panel, icon="plus")
+        self.make_panel = button("", self._make_panel)
         try:
             self._restrict(place.wanted)
         except InputError:  # this run lacks what the last one's filter needs
@@ -134,11 +138,12 @@ class Explorer(QWidget):
         self.plot.canvas.picked.connect(self.select)
         left = column(self.overviews, self.list, self._others, spacing=6)
         left.setStretch(1, 1)
-        right = column(self.close_ups, self.plot, self.make_panel, spacing=6)
+        right = column(self.close_ups, self.plot, spacing=6)
         right.setStretch(1, 1)
         across = row(spacing=12)
         across.addWidget(frame(left), 8)
-        across.addWidget(frame(right), 5)
+        self._right = frame(right)
+        across.addWidget(self._right, 5)
         self.setLayout(across)
         self._following = True  # the list's own selection
         self.list.view.selectionModel().selectionChanged.connect(self._follow_list)
@@ -188,7 +193,7 @@ class Explorer(QWidget):
 
     def _show_selection(self) -> None:
         count, two_groups = len(self._place.selected), len(self._results.cohort.groups) == 2
-        self.make_panel.setText(f" Build a panel of these {count:,}")
+        self.make_panel.setText(f"Panel of these {count:,}")
         describe(self.make_panel, "Build a panel of the selected features", OPTIMISTIC)
         self.make_panel.setVisible(two_groups and 1 < count <= MOST_FEATURES)
         self._show_close_up()
@@ -210,7 +215,8 @@ class Explorer(QWidget):
 
     def _turn(self) -> None:
         self._place.overview = list(_OVERVIEWS)[self.overviews.currentIndex()]
-        self.list.setVisible(self._place.overview == "List")
+        self.list.setHidden(self._place.overview != "List")
+        self._right.setHidden(self._place.overview == "Agreement")
         self._empty_overview()
         if self._place.overview == "Agreement":
             self._show_agreement()

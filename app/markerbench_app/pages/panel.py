@@ -12,7 +12,7 @@ from scipy.special import logit
 from markerbench.biomarkers import LockedModel, Panel, PanelOptions
 from markerbench.biomarkers.panel import OPTIMISTIC, SIZES
 from markerbench.biomarkers.ridge import RIDGE
-from markerbench.notices import counted
+from markerbench.notices import counted, listed
 from markerbench.output.biomarker_tables import panel_performance_table, panel_table
 from markerbench.output.model_file import MODEL_SUFFIX, save_model
 from markerbench.preprocessing.imputing import Neighbours
@@ -58,7 +58,7 @@ class PanelPage(ResultsPage):
         super().fill(entry)
         if entry.run is None or entry.run.results.panel is None:
             hint = label("Have a panel from another study?", "muted", wrap=False)
-            self.body.addLayout(row(None, hint, self._apply_button(), None))
+            self.body.addLayout(row(None, hint, self._apply_button("Apply a model…"), None))
 
     def fill_results(self, results: Results) -> None:
         if results.panel:
@@ -103,7 +103,8 @@ class PanelPage(ResultsPage):
 
     def _fill_panel(self, results: Results, panel: Panel) -> None:
         session, trial = self.session, Trial.held_out(panel)
-        self.headline(panel.summary.removesuffix(OPTIMISTIC).strip())
+        names = f"{listed(panel.locked.names, most=10)}."
+        self.headline(panel.summary.removesuffix(OPTIMISTIC).strip(), names)
         self.notices(panel.notices)
         self._fill_controls(results, panel)
         roc = self.figure(panel_roc_figure(trial))
@@ -169,9 +170,9 @@ class PanelPage(ResultsPage):
             "new samples.",
         )
         controls, choices = row(), (self.size_choice, self.model_choice, self.rule_choice)
-        for choice, share in zip(choices, (9, 11, 11), strict=True):
+        for choice, share in zip(choices, (15, 20, 18), strict=True):
             controls.addWidget(field(choice.accessibleName(), choice), share)
-        for action in (self.lock, self._apply_button()):
+        for action in (self.lock, self._apply_button("Apply…")):
             controls.addWidget(action, 0, Qt.AlignmentFlag.AlignBottom)
         self.body.addLayout(controls)
         for choice in choices:
@@ -215,9 +216,9 @@ class PanelPage(ResultsPage):
         card.tools.addWidget(icon_button("copy", "Copy the formula", copy))
         return card
 
-    def _apply_button(self) -> QPushButton:
+    def _apply_button(self, text: str) -> QPushButton:
         meaning = "Use a locked model on a table of new samples."
-        return button("Apply a model…", partial(apply_model, self.session), help=meaning)
+        return button(text, partial(apply_model, self.session), help=meaning)
 
     def _lock(self, locked: LockedModel) -> None:
         if isinstance(locked.pipeline.imputer, Neighbours) and not confirmed(

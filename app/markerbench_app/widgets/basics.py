@@ -248,7 +248,7 @@ class Several(QPushButton):
 
     def offer(self, names: Sequence[str], chosen: tuple[str, ...]) -> None:
         self._offered = names, chosen
-        self.setText(literal(listed(chosen, most=3)) or "None")
+        self.setText(literal(shortened(listed(chosen, most=3), self.maximumWidth() - 36)) or "None")
 
     def _list(self) -> None:
         names, chosen = self._offered

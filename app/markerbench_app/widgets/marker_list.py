@@ -26,6 +26,7 @@ class MarkerList(TableCard):
 
     def __init__(self, session: Session, results: Results, table: Table) -> None:
         columns = {each.key: each for each in table.columns if each.key != RULE_COLUMN}
+        columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
         first = [columns.pop(key) for key in _FIRST_COLUMNS if key in columns]
         super().__init__(session, replace(table, columns=(*first, *columns.values())), "", table)
         self._order = results.biomarkers.order

@@ -20,8 +20,9 @@ def performance_card(session: Session, trial: Trial, table: Table) -> TableCard:
         each, style = trial.assessment.metrics[key], ".2f" if key == "auc" else ".0%"
         text = f"{each.value:{style}} ({each.low:{style}} to {each.high:{style}})"
         columns.append(Column(key, [text], table[key].label, table[key].help))
-    caption = ". ".join(filter(None, [trial.heading, "95% intervals are in brackets."]))
-    return TableCard(session, replace(table, columns=tuple(columns)), caption, table)
+    shown = replace(table, columns=tuple(columns))
+    shown = trial.with_caveat(shown) if trial.heading else shown
+    return TableCard(session, shown, "95% intervals are in brackets.", table)
 
 
 class PredictiveCard(FigureCard):

@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from sklearn.metrics import roc_auc_score
+
+from markerbench.biomarkers import predict
+from markerbench.output.model_file import load_model
+from markerbench_app.dialogs.feature_picker import FeaturePicker
+from markerbench_app.dialogs.prediction import PredictionDialog
+from markerbench_app.figures.panel import HAND_PICKED, panel_figures
+from markerbench_app.predicting import apply_model
+from markerbench_app.widgets.basics import Choice
+from markerbench_app.widgets.trial_cards import PredictiveCard
+from tests.app.driving import choose, click, settle
+from tests.app.marker_studies import (
+    MARKERS,
+    NAMES,
+    as_frame,
+    click_point,
+    drawn_words,
+    page_for,
+    push,
+    study,
+    words_on,
+)
+
+THREE = {"enabled": True, "size": 3}
+
+
+def test_one_button_builds_a_panel_whose_options_can_be_changed(qtbot, window):
+    page, workspace = page_for(qtbot, window, "Panel", study()), window.session.workspace
+    push(page, "Build a panel")
+    settle(qtbot, window)
+    panel = workspace.results.panel
+    assert panel.locked.formula in words_on(page)
+    assert f"Suggested: {panel.suggested_size}" in drawn_words(page.sizes.figure)
+
+    card = page.findChildren(PredictiveCard)[-1]
+    card.prevalence.setValue(2)
+    true, false = (panel.assessment.metrics[key].value for key in ("sensitivity", "specificity"))
+    right = 2 * true / (2 * true + 98 * (1 - false))
+    assert f"{right:.1%} of positive calls" in words_on(card)
+
+    click_point(page.sizes.canvas, 6, panel.aucs[5].value)
+    settle(qtbot, window)
+    choose(page.rule_choice, "Specificity of 95%")
+    choose(page.model_choice, "Random forest")
+    settle(qtbot, window)
+    options = workspace.results.settings.panel
+    assert (options.size, options.threshold, options.wanted) == (6, "specificity", 0.95)
+    assert "Random forest has no formula" in words_on(page)
+    assert page.findChildren(PredictiveCard)[-1].prevalence.value() == 2
+
+
+def test_of_three_groups_two_are_chosen(qtbot, window):
+    page = page_for(qtbot, window, "Panel", study(groups=("Control", "Disease", "Treated")))
+    choose(page.findChild(Choice), "Treated")
+    push(page, "Build a panel")
+    settle(qtbot, window)
+    assert window.session.workspace.results.panel.locked.groups == ("Treated", "Control")
+    assert "was not shown to tell" in words_on(page)
+    for figure in panel_figures(window.session.workspace.results):
+        assert "Not shown to beat chance" in drawn_words(figure)
+
+
+def test_a_hand_picked_panel_is_marked_everywhere(qtbot, window):
+    explorer = page_for(qtbot, window, "Biomarkers", study()).explorer
+    explorer.select([0, 2])
+    click(explorer.make_panel)
+    settle(qtbot, window)
+    page, workspace = window.workbench.page, window.session.workspace
+    assert page.title == "Panel" and "Optimistic" in words_on(page)
+    assert workspace.results.panel.locked.names == (NAMES[0], NAMES[2])
+    for figure in panel_figures(workspace.results):
+        assert HAND_PICKED in drawn_words(figure)
+        assert HAND_PICKED in figure.numbers()["caveat"].values
+
+    choose(page.size_choice, "Pick by hand…")
+    picker = window.findChild(FeaturePicker)
+    picker.search.setText("adduct")
+    click(picker.view.viewport(), picker.view.visualRect(picker.view.model().index(0, 0)).center())
+    picker.search.setText("")
+    click(picker.build)
+    settle(qtbot, window)
+    assert set(workspace.results.panel.locked.names) == {NAMES[0], NAMES[2], "Adduct"}
+
+
+def test_locking_asks_before_it_saves_training_rows(qtbot, window, answer, tmp_path):
+    knn = {"imputation": "knn"}
+    page = page_for(qtbot, window, "Panel", study(), panel=THREE, preprocessing=knn)
+    answer(tmp_path / "model.mbmodel")
+    for reply in ("Cancel", "Save anyway"):
+        QTimer.singleShot(0, lambda reply=reply: push(QApplication.activeModalWidget(), reply))
+        click(page.lock)
+        settle(qtbot, window)
+        assert (tmp_path / "model.mbmodel").exists() == (reply != "Cancel")
+
+
+@pytest.fixture
+def dialog(qtbot, window, answer, tmp_path):
+    """For a model that was locked in the window, with its data set closed since."""
+    page = page_for(qtbot, window, "Panel", study(), panel=THREE)
+    answer(tmp_path / "model.mbmodel")
+    click(page.lock)
+    settle(qtbot, window)
+    window.session.workspace.remove(window.session.workspace.current.key)
+    apply_model(window.session)
+    settle(qtbot, window)
+    return window.findChild(PredictionDialog)
+
+
+def test_a_locked_model_predicts_a_new_table(qtbot, window, dialog, answer, tmp_path):
+    new = study(seed=2)
+    as_frame(new).to_csv(tmp_path / "new.csv", index=False)
+    answer(tmp_path / "new.csv")
+    click(dialog.open_table)
+    settle(qtbot, window)
+    expected = predict(load_model(tmp_path / "model.mbmodel"), new).probabilities
+    assert f"AUC {roc_auc_score(np.arange(60) >= 30, expected):.2f} (95%" in words_on(dialog)
+
+    original = (tmp_path / "new.csv").read_bytes()
+    click(dialog.predictions.export)
+    settle(qtbot, window)
+    assert "the file that your data came from" in words_on(dialog)
+    assert (tmp_path / "new.csv").read_bytes() == original
+
+    answer(tmp_path / "out.xlsx")
+    click(dialog.export)
+    settle(qtbot, window)
+    saved, performance, _ = pd.read_excel(tmp_path / "out.xlsx", None, engine="openpyxl").values()
+    assert list(saved["probability"]) == pytest.approx(expected)
+    assert performance["auc_low"][0] < performance["auc"][0]
+
+    choose(dialog.groups, "Not known")
+    settle(qtbot, window)
+    assert "AUC" not in words_on(dialog) and "of 60 samples" in words_on(dialog)
+
+
+def test_missing_features_and_strange_samples_are_named(qtbot, window, dialog, answer, tmp_path):
+    frame = as_frame(study(seed=2))
+    frame.loc[7, MARKERS[0]] *= 1000
+    answer(tmp_path / "new.csv")
+    for table, expected in (
+        (frame.drop(columns=MARKERS[0]), f"lacks 1 feature of the panel (“{MARKERS[0]}”)"),
+        (frame, "Unlike the training samples: 1 sample (S7)"),
+    ):
+        table.to_csv(tmp_path / "new.csv", index=False)
+        click(dialog.open_table)
+        settle(qtbot, window)
+        assert expected in words_on(dialog)
