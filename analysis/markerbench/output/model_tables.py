@@ -16,16 +16,17 @@ from markerbench.output.verdict import beats_chance
 from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
 
-# The measures of a feature that a final model may have: key -> (label, meaning).
-MEASURES = {
-    "gini": ("Gini importance", "How much its splits purify the nodes. The best has 100."),
+# The measures of a feature that a final model may have: key -> (label, meaning, format).
+_MEASURES = {
+    "gini": ("Gini importance", "How much its splits purify the nodes. The best has 100.", ".1f"),
     "permutation": (
         "Permutation importance",
         "The out-of-bag error added by shuffling the feature, over its SD, scaled from 1 to 100.",
+        ".1f",
     ),
-    "vip": ("Cumulative VIP", "Over all components in use, as in SIMCA and ropls."),
-    "vip_1": ("VIP of component 1", "As in MetaboAnalyst and Chen et al."),
-    "weight": ("Weight", "What one unit of the preprocessed feature adds to the score."),
+    "vip": ("Cumulative VIP", "Over all components in use, as in SIMCA and ropls.", ".3f"),
+    "vip_1": ("VIP of component 1", "As in MetaboAnalyst and Chen et al.", ".3f"),
+    "weight": ("Weight", "What one unit of the preprocessed feature adds to the score.", "#.3g"),
 }
 _PLS_FAMILY = ("pls", "pls-lda", "lda-pls", "ex-lda-pls")
 
@@ -76,6 +77,14 @@ def error_by_scheme_table(results: Results) -> Table:
 def has_spread(evaluation: Evaluation) -> bool:
     """Whether there are several test sets, each large enough to have an error rate."""
     return evaluation.scheme.kind != "loo" and evaluation.held_out.mode != "single"
+
+
+def accuracy_sentence(results: Results, evaluation: Evaluation) -> str:
+    training, test = (
+        _span((evaluation.performances[key].metrics[metric].value for key in results.models), ".1%")
+        for metric in ("training_accuracy", "accuracy")
+    )
+    return f"Accuracy is {test} on held-out samples, against {training} in training."
 
 
 def accuracy_table(results: Results, evaluation: Evaluation) -> Table:
@@ -178,7 +187,7 @@ def feature_measures(results: Results, key: str) -> list[Column]:
         values = {"vip": details.vip_cumulative, "vip_1": details.vip_first}
     if model.weights is not None:
         values["weight"] = model.weights
-    columns = [Column(name, each, *MEASURES[name], ".3g") for name, each in values.items()]
+    columns = [Column(name, each, *_MEASURES[name]) for name, each in values.items()]
     # An importance that is only the size of the weight would say nothing new.
     if not any(np.allclose(np.abs(each), model.importance, atol=0) for each in values.values()):
         meaning = "Higher is more important."
@@ -197,7 +206,7 @@ def features_table(results: Results, key: str) -> Table:
         Column("feature", feature_names(results), "Feature"),
         *feature_measures(results, key),
     )
-    table = Table(f"{key}_features", f"Every feature in {method_label(key)}", columns)
+    table = Table(f"{key}_features", f"{method_label(key)}: all features", columns)
     return table.take(np.argsort(-results.models[key].importance, kind="stable").tolist())
 
 
@@ -217,21 +226,29 @@ def tuned_options(results: Results, key: str) -> dict[str, str]:
 
 def tuning_sentence(results: Results, key: str) -> str:
     chosen = [
-        f"{label[0].lower()}{label[1:]} = {results.models[key].tuned[name]:.3g}"
+        f"{label[0].lower()}{label[1:]} to {results.models[key].tuned[name]:.3g}"
         for name, label in tuned_options(results, key).items()
     ]
     if not chosen:
         return f"{method_label(key)} had no setting to tune."
-    return f"On all samples, {method_label(key)} chose {listed(chosen)}."
+    return f"On all samples, {method_label(key)} set {listed(chosen)}."
+
+
+def averaging_note(results: Results, key: str) -> str:
+    """To follow a sentence about tuned settings; empty where there is one of each."""
+    if len(results.cohort.groups) > 2 and key in ("lda-pls", "ex-lda-pls"):
+        return " Values are means over the groups, each of which is tuned against the rest."
+    return ""
 
 
 def mistakes_sentence(evaluation: Evaluation, key: str) -> str:
     errors = evaluation.performances[key].sample_errors
     always, tested = int((errors == 1).sum()), int(np.isfinite(errors).sum())
-    once = np.bincount(evaluation.held_out.rows).max() == 1
+    samples = f"{always or 'none'} of the {counted(tested, 'sample')}"
+    if np.bincount(evaluation.held_out.rows).max() == 1:
+        return f"{method_label(key)} misclassifies {samples}, each tested once."
     return (
-        f"{method_label(key)} misclassified {always or 'none'} of {counted(tested, 'sample')} "
-        f"{'in their one test' if once else 'every time they were held out'}."
+        f"For {method_label(key)}, {samples} {'is' if always < 2 else 'are'} always misclassified."
     )
 
 

@@ -78,7 +78,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _grid(self, width: float) -> tuple[int, int, float]:
         """Rows, columns and the width of a plot."""
-        most = 1 if self.figure.stacked else max(int(width / (_NARROWEST_PLOT * self._line)), 1)
+        most = min(max(int(width / (_NARROWEST_PLOT * self._line)), 1), self.figure.most_columns)
         rows = math.ceil(len(self._plots) / most)
         columns = math.ceil(len(self._plots) / rows)
         return rows, columns, (width + self._line) / columns - self._line
@@ -120,8 +120,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._frames.append(Frame(plot, cell))
         # Small multiples line up.
         indent = max(frame.indent for frame in self._frames)
+        top = max(frame.top for frame in self._frames)
         for frame in self._frames:
-            frame.indent_by(indent)
+            frame.indent_by(indent, top)
             box, spans = frame.plot.box, frame.plot.spans
             box.setGeometry(frame.inner)
             box.setRange(xRange=spans[0], yRange=spans[1], padding=0)

@@ -64,10 +64,10 @@ def directions_figure(results: Results, features: Indices, case: int) -> Figure:
         f"{groups[case]} against {groups[1 - case] if len(groups) == 2 else 'the rest'}, fitted on "
         "all samples and these two preprocessed features alone, with the training accuracy in "
         "brackets. With one latent variable (LV), LDA-PLS lies on PLS-DA; with two, on LDA. "
-        "ex-LDA-PLS can lie anywhere between them."
+        "ex-LDA-PLS can lie anywhere between them. The lines part when the features are correlated."
     )
     title = "Projection directions for two features"
-    return figure_of(results, "directions", title, caption, draw, numbers, 0.85)
+    return figure_of(results, "directions", title, caption, draw, numbers, 1.1)
 
 
 def _label(direction: Direction) -> str:

@@ -25,7 +25,7 @@ class Figure:
     simulated: bool  # if so, the drawing says so
     groups: Mapping[str, str] = field(default_factory=dict)  # the colours that `draw` asks for
     shape: float = 0.7  # height over width of each of its plots
-    stacked: bool = False  # its plots lie one under another, however much room there is
+    most_columns: int = 6  # of plots, however much room there is
 
 
 @dataclass(frozen=True)

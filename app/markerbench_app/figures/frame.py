@@ -19,7 +19,7 @@ class Frame:
         self._line = QFontMetricsF(self._font).height()
         self._gap = 0.4 * self._line
         self._upright = False
-        self._least_indent = 0.0
+        self._least_indent = self._least_top = 0.0
         self.inner = QRectF(cell)
         # Each side's labels depend on the room that the other side leaves.
         for _ in range(3):
@@ -29,9 +29,13 @@ class Frame:
     def indent(self) -> float:
         return self.inner.left() - self.cell.left()
 
-    def indent_by(self, indent: float) -> None:
-        if indent > self.indent:
-            self._least_indent = indent
+    @property
+    def top(self) -> float:
+        return self.inner.top() - self.cell.top()
+
+    def indent_by(self, indent: float, top: float) -> None:
+        if indent > self.indent or top > self.top:
+            self._least_indent, self._least_top = indent, top
             for _ in range(2):
                 self._lay_out()
 
@@ -60,7 +64,7 @@ class Frame:
         left = max((text.width for _, text in self._y_ticks), default=0) + gap
         left += self._y_label.height + gap * bool(plot.y.label)
         bottom = max(below, default=0) + gap + self._x_label.height + gap * bool(plot.x.label)
-        top = self._title.height + gap
+        top = max(self._title.height + gap, self._least_top)
         self.inner = cell.adjusted(max(left, overhang, self._least_indent), top, -overhang, -bottom)
         self.inner.setSize(self.inner.size().expandedTo(QRectF(0, 0, 10, 10).size()))
 

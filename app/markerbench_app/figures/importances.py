@@ -107,11 +107,11 @@ def spectrum_figures(results: Results) -> Callable[[str], Figure]:
         def draw(canvas: Canvas) -> None:
             # Spectra are shown the way round that the file has them.
             reverse = bool(positions[0] > positions[-1])
-            plot = canvas.plot(Axis(reverse=reverse), "Mean signal")
-            for group, mean in zip(cohort.groups, means, strict=True):
-                plot.line(
-                    along(positions), along(mean), canvas.group_colour(group), group, weight=1
-                )
+            for label, baseline in (("Mean signal", 0), ("Difference", np.mean(means, axis=0))):
+                plot = canvas.plot(Axis(reverse=reverse), label)
+                for group, mean in zip(cohort.groups, means, strict=True):
+                    colour = canvas.group_colour(group)
+                    plot.line(along(positions), along(mean - baseline), colour, group, weight=1)
             plot = canvas.plot(Axis("Spectral position", reverse=reverse), ranked_by(results, key))
             plot.line(along(positions), along(importance), method_colour(key), weight=1)
 
@@ -121,10 +121,11 @@ def spectrum_figures(results: Results) -> Callable[[str], Figure]:
             return Table(name, name, (*fixed, *columns))
 
         caption = (
-            f"{FITTED} Above, each group's mean spectrum after preprocessing, before centring. "
-            "Below, where the model looks. Trust a band more than a single point."
+            f"{FITTED} From the top: each group's mean spectrum after preprocessing; its "
+            "difference from the mean of the groups; and where the model looks. Trust a band more "
+            "than a single point."
         )
         title = f"{method_label(key)} along the spectrum"
-        return replace(figure_of(results, name, title, caption, draw, numbers, 0.2), stacked=True)
+        return replace(figure_of(results, name, title, caption, draw, numbers, 0.2), most_columns=1)
 
     return spectrum_figure

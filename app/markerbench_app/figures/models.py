@@ -1,13 +1,14 @@
 """Figures of one method: its samples, its tuning and its mistakes."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from markerbench.arrays import Vector
 from markerbench.methods.details import BlendDetails, ForestDetails, PlsDetails
 from markerbench.output.labels import method_label
-from markerbench.output.model_tables import tuned_options
+from markerbench.output.model_tables import averaging_note, tuned_options
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
@@ -47,7 +48,7 @@ def fitted_score_figures(results: Results, key: str) -> Iterator[Figure]:
             results,
             "rf_out_of_bag_scores",
             "Out-of-bag scores of the forest",
-            f"{FITTED} Each sample is voted on only by the trees that never saw it.",
+            _out_of_bag(results),
             {key: details.out_of_bag_scores},
         )
     if not isinstance(details, PlsDetails):
@@ -65,6 +66,13 @@ def fitted_score_figures(results: Results, key: str) -> Iterator[Figure]:
         yield _score_plane(results, "opls_scores", "OPLS-DA view", caption, axes)
     first, title = {key: details.scores[:, 0]}, "PLS-DA component 1 by sample"
     yield by_sample_figure(results, "pls_component_1", title, flatters, first, "Component 1", 0)
+
+
+def _out_of_bag(results: Results) -> str:
+    caption = f"{FITTED} Each sample is voted on only by the trees that never saw its subject."
+    if results.cohort.paired:
+        caption += " In a paired study those are few, so held-out results are usually better."
+    return caption
 
 
 def _score_plane(
@@ -112,7 +120,7 @@ def _trees_figure(results: Results, details: ForestDetails) -> Figure:
     def numbers() -> Table:
         return Table(name, name, (Column("trees", trees), Column("error", errors)))
 
-    caption = f"{FITTED} If the curve is still falling at its end, grow more trees."
+    caption = f"{_out_of_bag(results)} If the curve is still falling at its end, grow more trees."
     return figure_of(results, name, "Out-of-bag error by trees", caption, draw, numbers)
 
 
@@ -152,8 +160,8 @@ def _lambda_figure(results: Results, details: BlendDetails) -> Figure:
         for (group, training, inner), chosen in zip(tasks, details.chosen, strict=True):
             title = f"{group} against the rest" * (len(cases) > 1)
             plot = canvas.plot(Axis("Lambda", limits=(0, 1)), accuracy, title)
-            plot.line(details.lambdas, training, FIRST, "Training rows")
-            plot.line(details.lambdas, inner, SECOND, "Inner held-out rows")
+            plot.line(details.lambdas, training, FIRST, "Training rows", weight=2.2)
+            plot.line(details.lambdas, inner, SECOND, "Inner held-out rows", weight=1.1)
             plot.reference(x=chosen, name="In use")
 
     def numbers() -> Table:
@@ -164,7 +172,8 @@ def _lambda_figure(results: Results, details: BlendDetails) -> Figure:
         f"{FITTED} Lambda 0 is LDA and 1 is LDA-PLS. The best point of a curve flatters, because "
         "it was picked from 1,001."
     )
-    return figure_of(results, name, "Accuracy against lambda", caption, draw, numbers)
+    figure = figure_of(results, name, "Accuracy against lambda", caption, draw, numbers, 0.55)
+    return replace(figure, most_columns=3)
 
 
 def _chosen_figure(results: Results, evaluation: Evaluation, key: str) -> Figure:
@@ -178,7 +187,7 @@ def _chosen_figure(results: Results, evaluation: Evaluation, key: str) -> Figure
             setting = Axis(label, log=option == "cost", whole=counts)
             setting.place([0, 1] if option in ("blend", "shrinkage") else [1, 2] * counts)
             number = Axis("Training set", whole=True)
-            number.place([0.5, len(splits) + 1])
+            number.place([1, 2])
             plot = canvas.plot(number, setting)
             hover = [f"{value:.3g}" for value in chosen[option]]
             plot.scatter(
@@ -191,8 +200,7 @@ def _chosen_figure(results: Results, evaluation: Evaluation, key: str) -> Figure
         return Table(name, name, (Column("split", splits), *columns))
 
     caption = "Each training set tunes for itself. A wide spread means that no value stands out."
-    if len(results.cohort.groups) > 2 and key in ("lda-pls", "ex-lda-pls"):
-        caption += " Values are means over the groups, each of which is tuned against the rest."
+    caption += averaging_note(results, key)
     title = f"Settings that {method_label(key)} chose"
     return figure_of(results, name, title, caption, draw, numbers)
 

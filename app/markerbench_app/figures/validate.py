@@ -1,6 +1,7 @@
 """Figures of the permutation test, of feature elimination and of the numbers of components."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def validation_figures(results: Results) -> Iterator[Figure]:
     yield from sweep_figures(results)
 
 
-def _shuffles_table(test: PermutationTest) -> Table:
+def _shuffles(test: PermutationTest) -> Table:
     """Shuffle 0 is the true groups."""
     shuffles = np.arange(len(test.correlations))
     rows = {
@@ -60,34 +61,36 @@ def shuffled_aucs_figure(results: Results, test: PermutationTest) -> Figure:
         "right of the grey bars."
     )
     title = "True against shuffled groups"
-    return figure_of(
-        results, "permutation_auc", title, caption, draw, lambda: _shuffles_table(test), 0.6
-    )
+    figure = figure_of(results, "permutation_auc", title, caption, draw, lambda: _shuffles(test))
+    return replace(figure, shape=0.45, most_columns=3)
 
 
 def r2_q2_figure(results: Results, test: PermutationTest) -> Figure:
     def draw(canvas: Canvas) -> None:
         for key, each in test.methods.items():
+            series = (("R²", each.r2, FIRST), ("Q²", each.q2, SECOND))
+            intercepts = " and ".join(f"{test.intercept(values):.2f}" for _, values, _ in series)
+            title = f"{method_label(key)}: intercepts {intercepts.replace('-', '−')}"
             likeness = Axis("Correlation with true groups", limits=(0, 1))
-            plot = canvas.plot(likeness, "R² and Q²", method_label(key))
+            plot = canvas.plot(likeness, "R² and Q²", title)
             plot.y.place([0, 1])
             plot.reference(y=0)
-            for name, values, colour in (("R²", each.r2, FIRST), ("Q²", each.q2, SECOND)):
-                intercept = test.intercept(values)
-                plot.line([0, 1], [intercept, values[0]], colour, weight=1, dashed=name == "Q²")
+            for name, values, colour in series:
+                ends = [test.intercept(values), values[0]]
+                plot.line([0, 1], ends, colour, weight=1, dashed=name == "Q²")
                 plot.scatter(test.correlations[1:], values[1:], colour, name, size=0.6)
-                hover = [f"True groups: {name} {values[0]:.3f}, intercept {intercept:.3f}"]
+                hover = [f"True groups: {name} {values[0]:.3f}"]
                 plot.scatter([1], values[:1], colour, hover=hover, size=1.3)
 
     caption = (
-        "R² is the fit to the training samples, and Q² the prediction of held-out ones. Small "
-        "points are shuffles, and large ones the true groups. Each line runs from the true point "
-        "through the middle of the shuffles to its intercept."
+        "R² is the fit to the training samples (for a forest, out of bag), and Q² the prediction "
+        "of held-out ones. Small points are shuffles, and large ones the true groups. Each line "
+        "runs from the true point through the middle of the shuffles to its intercept. "
+        "Titles give that of R² first."
     )
     title = "R² and Q² under shuffling"
-    return figure_of(
-        results, "permutation_r2_q2", title, caption, draw, lambda: _shuffles_table(test), 0.8
-    )
+    figure = figure_of(results, "permutation_r2_q2", title, caption, draw, lambda: _shuffles(test))
+    return replace(figure, shape=0.8, most_columns=3)
 
 
 def elimination_figure(results: Results) -> Figure:
@@ -131,10 +134,11 @@ def _sweep_figure(results: Results, option: str) -> Figure:
     def draw(canvas: Canvas) -> None:
         count, accuracy = Axis(_SWEPT[option], whole=True), Axis("Accuracy", percent=True)
         training, test = (canvas.plot(count, accuracy, side) for side in ("Training", "Test"))
-        for each in sweeps:
+        # Each line is thinner than the one before, so that equal curves all show.
+        for each, weight in zip(sweeps, 1 + 0.8 * np.arange(len(sweeps))[::-1], strict=True):
             colour, name = method_colour(each.method), method_label(each.method)
             for plot, values in ((training, each.training_accuracy), (test, each.test_accuracy)):
-                plot.line(each.values, values, colour, name)
+                plot.line(each.values, values, colour, name, weight=weight)
                 hover = [
                     f"{name}, {n}: {share:.1%}"
                     for n, share in zip(each.values, values, strict=True)
@@ -153,6 +157,6 @@ def _sweep_figure(results: Results, option: str) -> Figure:
     caption = {
         "components": "A component is a direction on which the samples are projected.",
         "latent_variables": "Latent variables are the PLS steps from which a direction is built.",
-    }[option] + " Curves that coincide hide one another."
+    }[option] + " Lines differ in width so that equal curves all show."
     title = f"Accuracy against {_SWEPT[option].lower()}"
-    return figure_of(results, f"accuracy_by_{option}", title, caption, draw, numbers)
+    return figure_of(results, f"accuracy_by_{option}", title, caption, draw, numbers, 1.2)

@@ -8,6 +8,7 @@ import numpy as np
 from markerbench.methods import METHODS
 from markerbench.output.labels import method_label
 from markerbench.output.model_tables import (
+    averaging_note,
     features_sentence,
     features_table,
     kinship_notices,
@@ -83,13 +84,15 @@ class ModelsPage(ViewsPage):
         key = self._pick_method(results)
         self.headline(
             tuning_sentence(results, key),
-            "In validation, settings are tuned inside each training set and never on test samples.",
+            "In validation, settings are tuned inside each training set and never on test samples."
+            + averaging_note(results, key),
         )
         for figure in tuning_figures(results, results.main, key):
             self.cards(self.figure(figure))
 
     def _mistakes(self, results: Results) -> None:
-        key, evaluation = self._pick_method(results), self.pick_scheme(results)
+        with self.in_a_row():
+            key, evaluation = self._pick_method(results), self.pick_scheme(results)
         self.headline(
             mistakes_sentence(evaluation, key),
             "If every method gets a sample wrong, check its label and its measurement. Do not "
@@ -106,12 +109,13 @@ class ModelsPage(ViewsPage):
         )
         names, groups = results.dataset.feature_names, results.cohort.groups
         features = {each: names[each] for each in results.biomarkers.order.tolist()}
-        first = self.pick("Horizontal", features)
-        del features[first]
-        if not features:
-            self.body.addWidget(Banner("info", "This table has only one feature."))
+        if len(features) < 2:
+            self.body.addWidget(Banner("info", "Only one feature was analysed."))
             return
-        pair = np.array([first, self.pick("Vertical", features)])
+        with self.in_a_row():
+            first = self.pick("Horizontal", features)
+            del features[first]
+            pair = np.array([first, self.pick("Vertical", features)])
         case = self.pick("Against the rest", dict(enumerate(groups))) if len(groups) > 2 else 1
         self.later(
             partial(directions_figure, results, pair, case),

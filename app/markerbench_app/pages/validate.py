@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from markerbench.output.model_tables import (
+    accuracy_sentence,
     accuracy_table,
     criteria_table,
     error_by_scheme_table,
@@ -46,10 +47,11 @@ class ValidatePage(ViewsPage):
 
     def views(self) -> Mapping[str, View]:
         return {
-            "Error and accuracy": self._errors,
+            "Error by scheme": self._errors,
+            "Training and test": self._accuracies,
             "Permutation test": self._permutations,
             "Number of features": self._elimination,
-            "Number of components": self._sweeps,
+            "Components": self._sweeps,
         }
 
     def _errors(self, results: Results) -> None:
@@ -57,8 +59,6 @@ class ValidatePage(ViewsPage):
         caption = "The mean and, where there are several test sets, their standard deviation."
         self.cards(self.table(error_by_scheme_table(results), caption))
         self.cards(self.figure(errors_figure(results, *results.evaluations)))
-        caption = "Only the last three are on held-out samples. A wide gap means overfitting."
-        self.cards(self.table(accuracy_table(results, self.pick_scheme(results)), caption))
         self._offer(
             results,
             "Try other ways of splitting",
@@ -66,6 +66,16 @@ class ValidatePage(ViewsPage):
             "of Chen et al.: 7-fold, 10-fold, and 100 holdouts each of 10, 15 and 33%.",
             {"Add the schemes": _with_chens_schemes},
         )
+
+    def _accuracies(self, results: Results) -> None:
+        evaluation = self.pick_scheme(results)
+        self.headline(
+            accuracy_sentence(results, evaluation),
+            "Quote the test accuracy. The gap is how much a model learns that holds only for its "
+            "training samples. A forest always fits those, and so may any method on a wide table.",
+        )
+        caption = "G-mean and F-value are on held-out samples, like the test accuracy."
+        self.cards(self.table(accuracy_table(results, evaluation), caption))
 
     def _permutations(self, results: Results) -> None:
         if test := results.permutation:
@@ -181,12 +191,11 @@ def _expected_seconds(
 ) -> dict[str, float]:
     monitor = Monitor()
     job.when_cancelled(monitor.cancel)
-    # Shuffles are only reused if their number stays the same.
     seconds = {}
     for text, settings in offers.items():
         done = entry.settings
         if settings.validation.permutations != done.validation.permutations:
-            done = _with_validation(done, permutations=0)
+            done = _with_validation(done, permutations=0)  # earlier shuffles are not reused
         whole, known = estimate_seconds(entry.dataset, settings, done, monitor=monitor)
         seconds[text] = whole - known * reused
     return seconds

@@ -1,6 +1,7 @@
 """A page of results that shows one of several views, chosen by a row of buttons."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtWidgets import QPushButton
@@ -30,6 +31,15 @@ class ViewsPage(ResultsPage):
     def pick_scheme(self, results: Results) -> Evaluation:
         schemes = {place: each.scheme.label for place, each in enumerate(results.evaluations)}
         return results.evaluations[self.pick("Validation", schemes)]
+
+    @contextmanager
+    def in_a_row(self) -> Iterator[None]:
+        """The drop-downs that are added meanwhile lie side by side."""
+        first, across = self.body.count(), row(spacing=16)
+        yield
+        while (item := self.body.takeAt(first)) and (added := item.layout()):
+            across.addLayout(added)
+        self.body.addLayout(across)
 
     def in_pairs(self, figures: Iterable[Figure]) -> None:
         cards = list(map(self.figure, figures))

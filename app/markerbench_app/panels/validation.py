@@ -55,7 +55,7 @@ class ValidationPanel(Panel):
         self.more = Fold("More options", frame(details))
         depths = row(*self.depths.values(), spacing=4)
         protocol = field("Protocol", self.protocol, inline=True)
-        self.setLayout(column(depths, self._about, protocol, self.more))
+        self.setLayout(column(depths, self._about, protocol, self.more, spacing=6))
         self.show_times({})
 
     def refresh(self) -> None:
