@@ -5,10 +5,8 @@ The start page imports this module, so whatever needs the analysis is imported w
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,19 +15,11 @@ from PySide6.QtWidgets import QApplication
 from markerbench.notices import InputError, listed
 from markerbench_app.dialogs import files
 from markerbench_app.jobs import Job
+from markerbench_app.loading import import_analysis
 
 if TYPE_CHECKING:
     from markerbench_app.dialogs.importing.recipe import Draft
     from markerbench_app.session import Session
-
-_IMPORTING = threading.Lock()
-
-
-def import_analysis() -> None:
-    """These take seconds, so the start page does without. Two threads must not race for them."""
-    with _IMPORTING:
-        for module in ("markerbench.study", "markerbench.reading"):
-            import_module(module)
 
 
 def open_table(session: Session, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The processed table, and each sample's quality measures."""
 
 from markerbench.dataset import Dataset
+from markerbench.design import Design
 from markerbench.output.table import Column, Table
 from markerbench.preprocessing import Stage
 from markerbench.quality import Quality
@@ -29,6 +30,12 @@ def sample_quality_table(dataset: Dataset, quality: Quality) -> Table:
         quality,
         "sample_quality",
         "Sample quality",
+        Column(
+            "beyond_limits",
+            ["yes" if row in outliers else "" for row in quality.rows.tolist()],
+            "Beyond limits",
+            "Above the 99% limit of either distance. Chance alone puts one sample in fifty there.",
+        ),
         Column("kind", [dataset.sample_kinds[row] for row in quality.rows], "Kind"),
         Column(
             "missing", quality.missing.by_sample, "Missing", "The share of empty values.", ".1%"
@@ -54,17 +61,17 @@ def sample_quality_table(dataset: Dataset, quality: Quality) -> Table:
             "How much of the sample those components fail to describe.",
             ".3g",
         ),
-        Column(
-            "beyond_limits",
-            ["yes" if row in outliers else "" for row in quality.rows.tolist()],
-            "Beyond limits",
-            "Above the 99% limit of either distance. Chance alone puts one sample in fifty there.",
-        ),
         *(
             Column(f"pc{at + 1}", scores, f"PC{at + 1}", "The principal component score.", ".2f")
             for at, scores in enumerate(components.scores.T)
         ),
     )
+
+
+def exclusions_table(dataset: Dataset, design: Design) -> Table:
+    names = [dataset.sample_names[each.row] for each in design.exclusions]
+    reasons = Column("reason", [each.reason for each in design.exclusions], "Reason")
+    return Table("excluded", "Excluded samples", (Column("sample", names, "Sample"), reasons))
 
 
 def _samples(dataset: Dataset, quality: Quality, name: str, title: str, *measures: Column) -> Table:

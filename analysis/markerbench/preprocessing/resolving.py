@@ -42,7 +42,7 @@ def resolve(
         notices.append(Notice("table-kind", "info", _KIND_NOTICES[kind], remedy))
     options = options.changed(table_kind=kind)
     defaults = Preprocessing()
-    for key, need in _unmet_needs(dataset, design, options):
+    for key, need in unmet_needs(dataset, design, options):
         if getattr(options, key) != getattr(defaults, key):
             options = options.changed(**{key: getattr(defaults, key)})
             parameter = Preprocessing.parameters()[key]
@@ -63,7 +63,7 @@ def resolve(
     return options, tuple(notices)
 
 
-def _unmet_needs(
+def unmet_needs(
     dataset: Dataset, design: Design, options: Preprocessing
 ) -> Iterator[tuple[str, str]]:
     """Settings that cannot be used, each with what it lacks."""

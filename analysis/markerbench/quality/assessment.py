@@ -6,7 +6,7 @@ import numpy as np
 
 from markerbench.arrays import Indices, Mask, Matrix, Vector
 from markerbench.dataset import Dataset
-from markerbench.design import Design, numbered, select_cohort
+from markerbench.design import Cohort, Design, numbered, select_cohort
 from markerbench.notices import InputError, Notice, counted
 from markerbench.preprocessing import (
     Pipeline,
@@ -30,7 +30,7 @@ from markerbench.quality.components import Components, principal_components
 from markerbench.quality.maps import HeatMap, MissingMap, evenly_spread, heat_map, missing_map
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
-MOST_SPECTRA = 150
+MOST_SPECTRA = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,7 @@ class Quality:
     distributions: Change  # rows x QUANTILES; after the transform, before scaling
     spectra: Spectra | None
     heat_map: HeatMap
+    headline: str
     summary: str
     notices: tuple[Notice, ...]
 
@@ -84,7 +85,8 @@ def assess_quality(dataset: Dataset, design: Design, options: Preprocessing) -> 
     """Shows the compared groups or, while the design gives no comparison, every study sample."""
     prepared = prepare(dataset, design, options)
     options = prepared.options
-    study, smallest_group, notices = _study_rows(dataset, design, prepared)
+    study, cohort, notices = _study_rows(dataset, design, prepared)
+    smallest_group = int(np.bincount(cohort.labels).min()) if cohort else len(study) // 2
     pipeline = fit_pipeline(prepared, study, smallest_group)
     features = pipeline.features
     rows = np.union1d(study, np.flatnonzero(included_rows(dataset, design, "qc")))
@@ -112,28 +114,31 @@ def assess_quality(dataset: Dataset, design: Design, options: Preprocessing) -> 
     clustered = heat_map(after[~is_qc], study, features)
     after -= pipeline.centres
     after /= pipeline.scales
+    components = principal_components(after, ~is_qc)
+    notices = (*notices, *prepared.notices)
     return Quality(
         prepared,
         pipeline,
         rows,
         is_qc,
         _run_order(dataset, design, rows),
-        principal_components(after, ~is_qc),
+        components,
         missing,
         totals,
         qc_rsd,
         distributions,
         spectra,
         clustered,
+        _headline(notices, components.beyond_limits[~is_qc], checked=cohort is not None),
         _summary(dataset, len(study), len(features), missing, qc_rsd),
-        (*notices, *prepared.notices),
+        notices,
     )
 
 
 def _study_rows(
     dataset: Dataset, design: Design, prepared: Prepared
-) -> tuple[Indices, int, tuple[Notice, ...]]:
-    """The rows to describe, the size of their smallest group, and the checks on them."""
+) -> tuple[Indices, Cohort | None, tuple[Notice, ...]]:
+    """The rows to describe, their groups if they have any, and the checks on them."""
     try:
         cohort = select_cohort(dataset, design)
     except InputError:
@@ -144,9 +149,9 @@ def _study_rows(
                 f"Judging quality takes at least 3 study samples, and there are {len(rows)}. "
                 "Bring back some excluded samples, or open a larger table."
             ) from None
-        return rows, len(rows) // 2, tuple(filter(None, [exclusion_notice(dataset, design)]))
+        return rows, None, tuple(filter(None, [exclusion_notice(dataset, design)]))
     notices = (*check_study(dataset, design, cohort, prepared), *cohort.notices)
-    return cohort.rows, int(np.bincount(cohort.labels).min()), notices
+    return cohort.rows, cohort, notices
 
 
 def _run_order(dataset: Dataset, design: Design, rows: Indices) -> Vector:
@@ -158,6 +163,20 @@ def _run_order(dataset: Dataset, design: Design, rows: Indices) -> Vector:
         batches = numbered(dataset.annotation(design.batch))[rows]
         sequence = np.lexsort((order, batches))
     return np.argsort(sequence).astype(np.float64) + 1
+
+
+def _headline(notices: tuple[Notice, ...], outlying: Mask, checked: bool) -> str:
+    warnings = sum(notice.severity == "warning" for notice in notices)
+    found = "The study checks found no problem."
+    if warnings:
+        found = f"{counted(warnings, 'thing needs', 'things need')} your attention."
+    elif not checked:
+        found = "The study checks are waiting for groups to compare."
+    apart = int(outlying.sum())
+    if not apart:
+        return f"{found} No sample stands apart from the rest."
+    verb = "stands" if apart == 1 else "stand"
+    return f"{found} {apart:,} of {len(outlying):,} samples {verb} apart from the rest."
 
 
 def _summary(

@@ -4,17 +4,21 @@ A page's `fill` lists its parts from top to bottom. It is called afresh whenever
 depends on has changed, but only while the page is on show.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QPushButton, QWidget
 
+from markerbench.dataset import Dataset
 from markerbench.notices import InputError, Notice, SubjectFix
 from markerbench.output.table import Table
 from markerbench.results import Results
+from markerbench_app.dialogs.importing.adopting import add_column
+from markerbench_app.dialogs.importing.recipe import NewColumn
 from markerbench_app.figures.figure import Figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
@@ -58,6 +62,9 @@ class Page(QWidget):
         """The page is filled again when this is no longer equal."""
         return entry.dataset, entry.settings
 
+    def dataset_shown(self, entry: Entry) -> Dataset:
+        return entry.dataset
+
     def fill(self, entry: Entry) -> None:
         raise NotImplementedError
 
@@ -72,8 +79,9 @@ class Page(QWidget):
         """Warnings in full; other notes are folded away if there are more than `most_notes`."""
         notes = []
         for notice in dict.fromkeys(notices):
-            banner = Banner(notice.severity, notice.text, *self._fixes(notice))
-            if notice.severity == "warning" or notice.fix:
+            fixes = self.fixes(notice)
+            banner = Banner(notice.severity, notice.text, *fixes)
+            if notice.severity == "warning" or fixes:
                 self.body.addWidget(banner)
             else:
                 notes.append(banner)
@@ -84,7 +92,25 @@ class Page(QWidget):
         elif notes:
             self.body.addLayout(column(*notes, spacing=6))
 
-    def pick(self, name: str, choices: Mapping[Value, str]) -> Value:
+    def fixes(self, notice: Notice) -> list[QPushButton]:
+        """The buttons that would settle a notice."""
+        if notice.fix is None:
+            return []
+        return [button("Set the subject", partial(self._set_subject, notice.fix))]
+
+    def pick_view(self, names: Sequence[str]) -> str:
+        """The user's choice among a row of buttons, at first the first."""
+        chosen: str = self._picked.get("view", names[0])
+        buttons = [button(name, partial(self._repick, "view", name), "segment") for name in names]
+        for name, each in zip(names, buttons, strict=True):
+            each.setCheckable(True)
+            each.setChecked(name == chosen)
+        self.body.addLayout(row(*buttons, spacing=4))
+        return chosen
+
+    def pick(
+        self, name: str, choices: Mapping[Value, str], within: QBoxLayout | None = None
+    ) -> Value:
         """The user's choice, at first the first. A drop-down shows if there are several."""
         chosen: Value = self._picked.get(name)  # type: ignore[assignment]
         if chosen not in choices:
@@ -92,8 +118,9 @@ class Page(QWidget):
         if len(choices) > 1:
             choice = Choice(name, partial(self._repick, name))
             choice.offer(choices, chosen)
-            choice.setMinimumWidth(260)
-            self.body.addLayout(row(label(name, "muted", wrap=False), choice, None))
+            choice.setMinimumWidth(260 if within is None else 170)
+            parent = self.body if within is None else within
+            parent.addLayout(row(label(name, "muted", wrap=False), choice, None))
         return chosen
 
     def cards(self, *cards: QWidget, shares: tuple[int, ...] = (), grows: bool = False) -> None:
@@ -168,23 +195,28 @@ class Page(QWidget):
 
     def _repick(self, name: str, value: object) -> None:
         self._picked[name], self._drawn = value, None
-        self.refresh()
-        for choice in self.findChildren(Choice):
-            if choice.accessibleName() == name and not choice.isHidden():
-                choice.setFocus()
+        with self.keeping_place():
+            self.refresh()
 
-    def _fixes(self, notice: Notice) -> list[QPushButton]:
-        if notice.fix is None:
-            return []
-        return [button("Set the subject", partial(self._set_subject, notice.fix))]
+    @contextmanager
+    def keeping_place(self) -> Iterator[None]:
+        """Around a refill: the scroll position stays, and the focus goes to its successor."""
+        bar, focused = self.area.verticalScrollBar(), self.focusWidget()
+        position = bar.value()
+        name = focused.accessibleName() if focused and focused.hasFocus() else None
+        yield
+        bar.setValue(position)
+        for widget in self.findChildren(type(focused)) if name else ():
+            if widget.accessibleName() == name and widget.isVisible():
+                widget.setFocus()
 
     def _set_subject(self, fix: SubjectFix) -> None:
         workspace = self.session.workspace
-        if entry := workspace.current:
-            dataset, design = entry.dataset, entry.settings.design.changed(subject=fix.column)
-            if fix.values:
-                dataset = dataset.with_annotation(fix.column, fix.values)
-            workspace.edit(dataset=dataset, settings=entry.settings.changed(design=design))
+        if (entry := workspace.current) and fix.values:
+            names = self.dataset_shown(entry).sample_names
+            add_column(self.session, NewColumn(fix.column, names, fix.values, "subject"))
+        elif entry:
+            workspace.change_settings(design=entry.settings.design.changed(subject=fix.column))
 
 
 class ResultsPage(Page):
@@ -204,6 +236,10 @@ class ResultsPage(Page):
 
     def depends_on(self, entry: Entry) -> object:
         return entry.run
+
+    def dataset_shown(self, entry: Entry) -> Dataset:
+        """The table may have been imported anew since the run, with other rows."""
+        return entry.run.results.dataset if entry.run else entry.dataset
 
     def fill(self, entry: Entry) -> None:
         if entry.run is None:

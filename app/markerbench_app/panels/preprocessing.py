@@ -2,17 +2,29 @@
 
 from contextlib import suppress
 
+from PySide6.QtWidgets import QLabel
+
 from markerbench.notices import InputError
 from markerbench.preprocessing import Preprocessing, resolve
+from markerbench.preprocessing.resolving import unmet_needs
+from markerbench.presets import PRESETS
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import column
+from markerbench_app.widgets.basics import button, column, label
 from markerbench_app.widgets.form import OptionsForm
 from markerbench_app.workspace import Entry, Workspace
 
-_ADVANCED = (
-    *("crop_from", "crop_to", "qc_rsd_limit", "blank_ratio", "detection_rate", "imputation"),
-    *("minimum_fraction", "neighbours", "batch_centring", "low_variance"),
-)
+# The first setting of each stage. The settings are declared in the order in which they act.
+_STAGES = {
+    "crop_from": "Spectra",
+    "qc_correction": "QCs and filters",
+    "normalisation": "Normalise and fill",
+    "transform": "Transform and scale",
+}
+
+
+def spectra_preset(options: Preprocessing) -> Preprocessing:
+    """The preset's own steps, on top of any others that were chosen."""
+    return options.changed(**PRESETS["spectra"].changes["preprocessing"])
 
 
 def effective_preprocessing(entry: Entry) -> Preprocessing:
@@ -28,28 +40,70 @@ class PreprocessingPanel(Panel):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.form = OptionsForm(
-            Preprocessing,
-            lambda options: workspace.change_settings(preprocessing=options),
-            folded=_ADVANCED,
+        self.preset = button(
+            "Use the spectra preset",
+            lambda: self._change(spectra_preset(self.entry.settings.preprocessing)),
+            help=PRESETS["spectra"].summary,
         )
-        self.setLayout(column(self.form))
+        self.reset = button("Back to the defaults", lambda: self._change(Preprocessing()))
+        self.forms: dict[str, OptionsForm] = {}
+        self._stages: list[tuple[QLabel, list[OptionsForm]]] = []
+        layout = column(label("The steps run from top to bottom.", "caption"))
+        for key in Preprocessing.parameters():
+            form = self.forms[key] = OptionsForm(Preprocessing, self._change, [key])
+            if key in _STAGES:
+                heading = label(_STAGES[key].upper(), "section")
+                heading.setContentsMargins(0, 8, 0, 0)
+                self._stages.append((heading, []))
+                layout.addWidget(heading)
+            if key == "crop_from":
+                layout.addWidget(self.preset)
+            if self._stages:
+                self._stages[-1][1].append(form)
+            layout.addWidget(form)
+        layout.addWidget(self.reset)
+        self.setLayout(layout)
         self._shown: object = None
 
     def refresh(self) -> None:
-        dataset, settings = self.entry.dataset, self.entry.settings
-        options = settings.preprocessing
-        if self._shown != (dataset, settings.design, options):
-            self._shown = (dataset, settings.design, options)
-            self._effective = effective_preprocessing(self.entry)
-            self.form.show_options(
-                options, dataset, options.changed(table_kind=self._effective.table_kind)
-            )
+        dataset, design = self.entry.dataset, self.entry.settings.design
+        options, defaults = self.entry.settings.preprocessing, Preprocessing()
+        if self._shown == (dataset, design, options):
+            return
+        self._shown = (dataset, design, options)
+        self._effective = effective = effective_preprocessing(self.entry)
+        settled = options.changed(table_kind=effective.table_kind, imputation=effective.imputation)
+        unusable = dict(unmet_needs(dataset, design, settled))
+        for key, form in self.forms.items():
+            form.show_options(options, dataset, settled)
+            # A step that is set but cannot run stays, so that it can be switched off.
+            is_idle = key in unusable and getattr(options, key) == getattr(defaults, key)
+            form.setHidden(is_idle or not form.editors[key].isVisibleTo(form))
+        for heading, forms in self._stages:
+            heading.setHidden(all(form.isHidden() for form in forms))
+        self.preset.setVisible(
+            settled.table_kind == "spectra" and spectra_preset(options) != options
+        )
+        self.reset.setVisible(options != defaults)
+
+    def _change(self, options: Preprocessing) -> None:
+        self.workspace.change_settings(preprocessing=options)
 
     def summary(self) -> str:
         parameters = Preprocessing.parameters()
-        keys = ("table_kind", "scatter", "normalisation", "transform", "scaling")
-        values = {key: getattr(self._effective, key) for key in keys}
+        keys = (
+            "table_kind",
+            "baseline",
+            "smoothing",
+            "scatter",
+            "qc_correction",
+            "normalisation",
+            "transform",
+            "batch_centring",
+            "scaling",
+        )
         return " · ".join(
-            parameters[key].choices[value] for key, value in values.items() if value != "none"
+            parameters[key].choices.get(value, parameters[key].label)
+            for key in keys
+            if (value := getattr(self._effective, key)) not in ("none", False)
         )

@@ -29,10 +29,14 @@ class _History:
 _HISTORIES: WeakKeyDictionary[Dataset, _History] = WeakKeyDictionary()
 
 
+def can_review(dataset: Dataset) -> bool:
+    return dataset in _HISTORIES or bool(dataset.source.paths)
+
+
 def recipe_of(dataset: Dataset) -> Recipe:
     if dataset in _HISTORIES:
         return _HISTORIES[dataset].recipe
-    if not dataset.source.paths:
+    if not can_review(dataset):
         raise InputError(f"{dataset.name} did not come from a file, so it has no import to review.")
     table, *sheets = map(Path, dataset.source.paths)
     return Recipe(table, tuple(sheets))

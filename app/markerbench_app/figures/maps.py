@@ -1,0 +1,107 @@
+"""Pictures of a whole table: where values are missing, and which samples and features are alike."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from markerbench.arrays import Matrix
+from markerbench.output.table import Column, Table
+from markerbench_app.figures.axis import Axis
+from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.figure import Figure
+from markerbench_app.figures.plot import Plot, Points
+from markerbench_app.figures.samples import Labels, Samples
+from markerbench_app.widgets.basics import shortened
+
+_MOST_NAMED = 15  # features; the names of more would not fit
+_LARGEST_Z = 3
+_TREE, _STRIP = 0.13, 0.035  # as shares of the map's side
+
+
+def _name_cells(plot: Plot, shape: tuple[int, ...], text: Callable[[int, int], str]) -> None:
+    down, across = np.indices(shape).reshape(2, -1)
+    names = Labels(len(down), lambda at: text(down[at], across[at]))
+    plot.points.append(Points(np.column_stack([across, down]).astype(float), names, None))
+
+
+def missing_map_figure(samples: Samples) -> Figure:
+    dataset, rows, missing = samples.dataset, samples.quality.rows, samples.quality.missing
+    names = [dataset.sample_names[row] for row in rows]
+
+    def describe(down: int, across: int) -> str:
+        parts = []
+        for known, (first, stop) in (
+            (names, missing.row_edges[down : down + 2]),
+            (dataset.feature_names, missing.feature_edges[across : across + 2]),
+        ):
+            parts.append(known[first] + (f" to {known[stop - 1]}" if stop > first + 1 else ""))
+        return "\n".join([*parts, f"{missing.shares[down, across]:.0%} missing"])
+
+    def draw(canvas: Canvas) -> None:
+        features = Axis(f"{dataset.n_features:,} features, in the file's order", ticks=False)
+        plot = canvas.plot(features, Axis(f"{len(rows):,} samples", ticks=False, reverse=True))
+        plot.heat_map(100 * missing.shares, "Missing (%)", (0, 100))
+        _name_cells(plot, missing.shares.shape, describe)
+        if not missing.shares.any():
+            height, width = missing.shares.shape
+            plot.note((width - 1) / 2, (height - 1) / 2, "No missing values", "#1a2030")
+
+    def numbers() -> Table:
+        texts = [*names, *dataset.feature_names]
+        kinds = Column("of", ["sample"] * len(rows) + ["feature"] * dataset.n_features)
+        shares = Column("share_missing", np.r_[missing.by_sample, missing.by_feature])
+        return Table("missing_map", "Missing values", (Column("name", texts), kinds, shares))
+
+    caption = (
+        f"{missing.by_sample.mean():.1%} of the values are missing or not detected. A dark row is "
+        "a weak injection, and a dark column is a feature that is rarely detected."
+    )
+    return samples.figure("missing_map", "Map of missing values", caption, draw, numbers, 0.6)
+
+
+def _branches(tree: Matrix, depth: float) -> Matrix:
+    """The positions and heights of one path through every link."""
+    scaled = tree * [1, depth / max(tree[..., 1].max(initial=0), 1e-12)]
+    return np.pad(scaled, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
+
+
+def heat_map_figure(samples: Samples) -> Figure:
+    dataset, clustered = samples.dataset, samples.quality.heat_map
+    values = clustered.values.T
+    height, width = values.shape
+    places = np.searchsorted(samples.quality.rows, clustered.rows)
+    features = [dataset.feature_names[feature] for feature in clustered.features]
+
+    def describe(down: int, across: int) -> str:
+        return f"{samples.name(places[across])}\n{features[down]}\nz = {values[down, across]:.1f}"
+
+    def draw(canvas: Canvas) -> None:
+        upward = Axis(f"{height} features", ticks=False)
+        plot = canvas.plot(Axis(f"{width} samples", ticks=False), upward)
+        # Bars stand on zero: the map is drawn over all but their tips, which make a strip.
+        top, right, strip = height - 0.5, width - 0.5, height * _STRIP
+        for at, colour, name in samples.series(canvas):
+            if len(among := np.flatnonzero(np.isin(places, at))):
+                plot.bars(among, np.full(len(among), -0.5 - strip), colour, name, width=1)
+        plot.heat_map(values, "Z-score", (-_LARGEST_Z, _LARGEST_Z))
+        _name_cells(plot, values.shape, describe)
+        ink = canvas.look.colours.muted
+        along, out = _branches(clustered.row_tree, height * _TREE)
+        plot.line(along, top + out, ink, weight=0.6)
+        along, out = _branches(clustered.feature_tree, width * _TREE)
+        plot.line(-0.5 - out, along, ink, weight=0.6)
+        is_named = height <= _MOST_NAMED
+        for place, name in enumerate(features if is_named else ()):
+            plot.note(right + 0.01 * width, place, shortened(name, 110), anchor=(0, 0.5))
+        plot.x.limits = -0.5 - width * _TREE, right + 0.6 * width * is_named
+        plot.y.limits = -0.5 - strip, top + height * _TREE
+
+    def numbers() -> Table:
+        names = Column("sample", [dataset.sample_names[row] for row in clustered.rows])
+        return Table("heat_map", "Heat map", (names, *map(Column, features, values)))
+
+    caption = (
+        f"The {height} most variable features in {width} study samples, both clustered by Ward's "
+        "method. The groups play no part in the choice or the order."
+    )
+    return samples.figure("heat_map", "Clustered heat map", caption, draw, numbers, 0.9)
