@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from markerbench.notices import counted
+from markerbench.output.unfinished import is_unfinished
 from markerbench_app import theme
 from markerbench_app.widgets.basics import tooltip
 from markerbench_app.widgets.table_view import Index
@@ -66,7 +67,10 @@ def _about_dataset(entry: Entry) -> str:
 def _about_run(entry: Entry, run: Run) -> str:
     groups = run.results.cohort.groups
     compared = " vs ".join(groups[::-1]) if len(groups) == 2 else counted(len(groups), "group")
-    return f"Run {run.number}{' · earlier settings' if entry.is_stale(run) else ''}\n{compared}"
+    marks = " · unfinished" * is_unfinished(run.results) + " · earlier settings" * entry.is_stale(
+        run
+    )
+    return f"Run {run.number}{marks}\n{compared}"
 
 
 class _TwoLines(QStyledItemDelegate):

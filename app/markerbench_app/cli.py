@@ -14,16 +14,19 @@ from markerbench.methods import METHODS
 from markerbench.notices import InputError, Notice, counted
 from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.dataset_tables import features_table, samples_table, values_table
+from markerbench.output.files import PROJECT_SUFFIX
 from markerbench.output.folder import OutputFolder
-from markerbench.output.model_file import load_model, save_model
-from markerbench.output.result_tables import all_tables, notices_table, performance_table
+from markerbench.output.model_file import load_model
+from markerbench.output.project_file import load_project
+from markerbench.output.result_tables import notices_table, performance_table
 from markerbench.output.table import Table, write_csv
 from markerbench.output.verdict import permutation_verdict, verdict
 from markerbench.presets import DEPTHS, PRESETS
 from markerbench.reading import read_table
 from markerbench.settings import Settings
-from markerbench.study import Results, compare
+from markerbench.study import compare
 from markerbench.validation.progress import Monitor, Progress
+from markerbench_app.exporting import run_files
 from markerbench_app.screen import require_drawing_libraries
 
 
@@ -83,6 +86,7 @@ def _parser() -> ArgumentParser:
     add("--panel", metavar="SIZE", help="build and lock a panel of SIZE features, or “auto”")
     add("--adjust", nargs="+", metavar="COLUMN", help="covariates for the per-feature tests")
     add("--figures", action="store_true", help="write every figure as SVG, PDF and PNG")
+    add("--report", action="store_true", help="write report.html, report.pdf and tables.xlsx")
     add("--preset", choices=list(PRESETS), help="a whole protocol; other options override it")
     add("--depth", choices=list(DEPTHS), help="how thorough the validation is")
     add("--settings", type=Path, metavar="FILE.json", help="all or part of a settings.json")
@@ -120,18 +124,18 @@ def _compare(options: Namespace) -> None:
     dataset, settings = _load(options)
     settings = _with_options(settings, options)
     output = _output_folder(options, dataset)
-    output.require_free(["performance.csv", "biomarkers.csv", "predictions.csv", "settings.json"])
-    if options.figures:
+    # Before the long work. All the files are checked again before any is written.
+    output.require_free(["performance.csv", "biomarkers.csv", f"project{PROJECT_SUFFIX}"])
+    if options.figures or options.report:
         require_drawing_libraries()
+        from markerbench_app.launch import ensure_application
+
+        ensure_application(offscreen=True)
     results = compare(dataset, settings, threads=options.threads, monitor=Monitor(_show_progress))
     _show_progress(None)
     with output.filling() as folder:
-        _write_tables(all_tables(results), folder)
-        (folder / "settings.json").write_text(settings.model_dump_json(indent=1), encoding="utf-8")
-        if results.panel:
-            save_model(results.panel.locked, folder / "model.mbmodel")
-        if options.figures:
-            _write_figures(results, folder / "figures")
+        for name, write in run_files(results, options.figures, options.report).items():
+            write(folder / name)
     print(f"{dataset.name}\n{verdict(results)}\n")
     shown = ("method", "auc", "auc_low", "auc_high", "sensitivity", "specificity", "error")
     _print_table(performance_table(results), shown)
@@ -139,14 +143,6 @@ def _compare(options: Namespace) -> None:
     print("", *filter(None, [*findings, results.panel and results.panel.summary]), sep="\n")
     _print_notices(results.notices)
     print(f"\nThe results are in {options.out}")
-
-
-def _write_figures(results: Results, folder: Path) -> None:
-    from markerbench_app.figures.catalogue import export_figures
-    from markerbench_app.launch import ensure_application
-
-    ensure_application(offscreen=True)
-    export_figures(results, folder)
 
 
 def _predict(options: Namespace) -> None:
@@ -164,6 +160,10 @@ def _predict(options: Namespace) -> None:
 def _load(options: Namespace) -> tuple[Dataset, Settings]:
     if options.example:
         return EXAMPLES["urine"].load(), Settings(design=EXAMPLES["urine"].design)
+    if options.table.suffix.lower() == PROJECT_SUFFIX:
+        if options.metadata:
+            raise InputError("A project holds its own sample sheets. Leave out --metadata.")
+        return load_project(options.table).on_show()
     dataset = read_table(options.table, options.metadata)
     return dataset, Settings(design=Design.suggested(dataset))
 

@@ -1,10 +1,12 @@
-"""Work on background threads. The threads never touch Qt: a timer collects what they leave.
+"""Work on background threads. The threads never touch widgets: a timer collects what they leave.
 
 They are Python's threads, because Qt's have stacks too small for OpenBLAS on macOS.
 """
 
 import threading
+from collections import deque
 from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError, Future, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -36,6 +38,7 @@ class Job:
         self.cancelled = threading.Event()
         self._stop: Callable[[], object] = lambda: None
         self.done, self.refused = done, refused
+        self.errands: deque[Callable[[], object]] = deque()  # for the GUI thread to run
         self.outcome: Any = None
         self.error: BaseException | None = None
         self.thread = threading.Thread(target=self._attempt, args=(work,), name=text or None)
@@ -45,6 +48,26 @@ class Job:
         self._stop = stop
         if self.cancelled.is_set():
             stop()
+
+    def on_gui_thread(self, errand: Callable[[], Outcome]) -> Outcome:
+        """For the work to call, when it needs something that only that thread can do."""
+        answer: Future[Outcome] = Future()
+
+        def run() -> None:
+            try:
+                answer.set_result(errand())
+            except Exception as error:
+                answer.set_exception(error)
+
+        self.errands.append(run)
+        while not wait([answer], timeout=0.05).done:
+            self.check()
+        return answer.result()
+
+    def check(self) -> None:
+        """End the work here if it has been cancelled."""
+        if self.cancelled.is_set():
+            raise CancelledError
 
     def cancel(self) -> None:
         self.cancelled.set()
@@ -117,7 +140,11 @@ class Jobs(QObject):
         if self.idle:
             self._timer.stop()
         for slot, job in list(self._wanted.items()):
-            if self._wanted.get(slot) is job and not job.thread.is_alive():
+            # Only those waiting now, so that the window gets its turn between a job's errands.
+            for _ in range(len(job.errands)):
+                if self._wanted.get(slot) is job:
+                    job.errands.popleft()()
+            if self._wanted.get(slot) is job and not (job.thread.is_alive() or job.errands):
                 del self._wanted[slot]
                 self.changed.emit()
                 if job.error is None:

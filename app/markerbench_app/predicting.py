@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from markerbench_app.dialogs.files import ask_to_open
+from markerbench_app.loading import import_analysis
 
 if TYPE_CHECKING:
     from markerbench.biomarkers import LockedModel
@@ -24,9 +25,7 @@ def apply_model(session: Session, model_path: Path | None = None) -> None:
 
 
 def _load(path: Path, _: Job) -> LockedModel:
-    from markerbench_app.session import _import_analysis
-
-    _import_analysis()
+    import_analysis()
     from markerbench.output.model_file import load_model
 
     return load_model(path)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QByteArray, QSettings
 
 _MOST_RECENT = 8
 
@@ -20,6 +20,21 @@ def remember_file(path: Path) -> None:
     paths = list(dict.fromkeys([path.resolve(), *recent_files()]))[:_MOST_RECENT]
     store().setValue("recent", "\n".join(map(str, paths)))
     remember_folder(paths[0].parent)
+
+
+def autosave_folder() -> Path:
+    return Path(store().fileName()).with_name("autosave")
+
+
+def layout() -> tuple[QByteArray, bool]:
+    """The window's geometry, and whether its side panels are shown."""
+    geometry = QByteArray.fromHex(str(store().value("geometry", "")).encode())
+    return geometry, store().value("sides") != "hidden"
+
+
+def remember_layout(geometry: QByteArray, sides: bool) -> None:
+    store().setValue("geometry", bytes(geometry.data()).hex())
+    store().setValue("sides", "shown" if sides else "hidden")
 
 
 def last_folder() -> Path:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,14 +12,18 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from markerbench.dataset import Dataset
-from markerbench.design import Design
 from markerbench.examples import EXAMPLES
 from markerbench.notices import InputError
+from markerbench.output.files import MODEL_SUFFIX, PROJECT_SUFFIX
 from markerbench.output.table import Table, write_csv
-from markerbench_app import preferences
+from markerbench_app.autosave import Autosave
 from markerbench_app.dialogs import files
 from markerbench_app.dialogs.messages import confirmed
+from markerbench_app.importing import open_tables
 from markerbench_app.jobs import Job, Jobs, Status
+from markerbench_app.loading import import_analysis
+from markerbench_app.predicting import apply_model
+from markerbench_app.project import OpenProject
 from markerbench_app.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,8 +31,6 @@ if TYPE_CHECKING:
     from markerbench.settings import Settings
     from markerbench.study import Memory
     from markerbench_app.figures.export import Paper
-
-_IMPORTING = threading.Lock()
 
 
 class Session(QObject):
@@ -47,6 +47,8 @@ class Session(QObject):
         self.jobs = Jobs()
         self.jobs.failed.connect(self.failed)
         self.paper: Paper | None = None  # as last chosen for a figure
+        self.project = OpenProject(self)
+        self.autosave = Autosave(self)
 
     @cached_property
     def _memory(self) -> Memory:
@@ -67,7 +69,7 @@ class Session(QObject):
         """Import the analysis and compile its kernels while the user looks for their file."""
 
         def work(job: Job) -> None:
-            _import_analysis()
+            import_analysis()
             from markerbench.settings import Settings
 
             settings = Settings(design=EXAMPLES["urine"].design)
@@ -77,24 +79,41 @@ class Session(QObject):
         self.jobs.start("warm-up", "", work, lambda _: None)
 
     def ask_to_open(self) -> None:
-        _import_analysis()
+        import_analysis()
         from markerbench.reading import SUFFIXES
 
-        self.open(files.ask_to_open(self.window, SUFFIXES))
+        suffixes = [*SUFFIXES, PROJECT_SUFFIX, MODEL_SUFFIX]
+        self.open(files.ask_to_open(self.window, suffixes, "Tables, projects and models"))
 
     def open(self, paths: Iterable[Path]) -> None:
-        def read(path: Path) -> Dataset:
-            from markerbench.reading import read_table
-
-            return read_table(path)
-
+        """Projects, models and tables. Tables come together, since some may be sample sheets."""
+        tables = []
         for path in paths:
-            remember = partial(preferences.remember_file, path)
-            self._load(path.name, partial(read, path), Design.suggested, remember)
+            if path.suffix.lower() == PROJECT_SUFFIX:
+                self.project.open(path)
+            elif path.suffix.lower() == MODEL_SUFFIX:
+                apply_model(self, path)
+            else:
+                tables.append(path)
+        open_tables(self, tables)
 
     def open_example(self, key: str) -> None:
         example = EXAMPLES[key]
-        self._load(example.title, example.load, lambda _: example.design, self.run)
+
+        def work(_: Job) -> tuple[Dataset, Settings]:
+            import_analysis()
+            from markerbench.settings import Settings
+
+            return example.load(), Settings(design=example.design)
+
+        def done(loaded: tuple[Dataset, Settings]) -> None:
+            self.workspace.add(*loaded)
+            self.said.emit(f"Opened {example.title}.")
+            self.opened.emit()
+            self.run()
+
+        self.began.emit()
+        self.jobs.start(object(), f"Opening {example.title}", work, done)
 
     def close_current(self) -> None:
         entry = self.workspace.current
@@ -112,24 +131,42 @@ class Session(QObject):
         if entry is None:
             return
 
-        def done(results: Results) -> None:
+        begun = False
+
+        def show(results: Results) -> None:
+            """As each stage ends, so that cancelling a later one loses nothing."""
+            nonlocal begun
+            if begun:
+                self.workspace.complete_run(entry.key, results)
+                return
+            begun = True
             self.workspace.add_run(entry.key, results)
-            self.said.emit(f"Finished comparing {entry.dataset.name}.")
             if self.workspace.state.current == entry.key:
                 self.compared.emit()
 
+        def done(results: Results) -> None:
+            show(results)
+            self.said.emit(f"Finished comparing {entry.dataset.name}.")
+
         self.began.emit()
-        work = partial(_compare, entry.dataset, entry.settings, memory=self._memory)
+        work = partial(_compare, entry.dataset, entry.settings, memory=self._memory, show=show)
         text = "Getting ready" + ". The first run takes longer." * self.jobs.is_running("warm-up")
         self.jobs.start(("compare", entry.key), text, work, done)
 
     def is_comparing(self) -> bool:
         return self.jobs.is_running(("compare", self.workspace.state.current))
 
+    def cancel_runs(self) -> None:
+        for entry in self.workspace.state.entries:
+            self.jobs.cancel(("compare", entry.key))
+
+    def inputs(self) -> list[Path]:
+        """The files that no export may replace."""
+        return [*self.workspace.input_files(), *filter(None, [self.project.path])]
+
     def save_table(self, table: Table) -> None:
         with self.attempting():
-            inputs = self.workspace.input_files()
-            if path := files.ask_to_save(self.window, f"{table.name}.csv", "CSV", inputs):
+            if path := files.ask_to_save(self.window, f"{table.name}.csv", "CSV", self.inputs()):
                 self.write(path, partial(write_csv, table, path))
 
     def write(self, path: Path, writing: Callable[[], object]) -> None:
@@ -148,44 +185,32 @@ class Session(QObject):
     def save_everything(self) -> None:
         from markerbench_app.dialogs.export_folder import export_folder
 
+        self._export(export_folder)
+
+    def save_report(self, format: str = "pdf") -> None:
+        from markerbench_app.dialogs.export_folder import export_report
+
+        self._export(partial(export_report, format=format))
+
+    def save_workbook(self) -> None:
+        from markerbench_app.dialogs.export_folder import export_workbook
+
+        self._export(export_workbook)
+
+    def _export(self, export: Callable[[Session, Results], None]) -> None:
         if results := self.workspace.results:
             with self.attempting():
-                export_folder(self, results)
-
-    def _load(
-        self,
-        name: str,
-        read: Callable[[], Dataset],
-        design_of: Callable[[Dataset], Design],
-        then: Callable[[], object],
-    ) -> None:
-        def work(_: Job) -> tuple[Dataset, Settings]:
-            _import_analysis()
-            from markerbench.settings import Settings
-
-            dataset = read()
-            return dataset, Settings(design=design_of(dataset))
-
-        def done(loaded: tuple[Dataset, Settings]) -> None:
-            self.workspace.add(*loaded)
-            self.said.emit(f"Opened {name}.")
-            self.opened.emit()
-            then()
-
-        self.began.emit()
-        self.jobs.start(object(), f"Opening {name}", work, done)
-
-
-def _import_analysis() -> None:
-    """These take seconds, so the start page does without. Two threads must not race for them."""
-    with _IMPORTING:
-        for module in ("markerbench.study", "markerbench.reading"):
-            import_module(module)
+                export(self, results)
 
 
 def _compare(
-    dataset: Dataset, settings: Settings, job: Job, memory: Memory | None = None
+    dataset: Dataset,
+    settings: Settings,
+    job: Job,
+    memory: Memory | None = None,
+    show: Callable[[Results], object] = lambda _: None,
 ) -> Results:
+    from markerbench.output.unfinished import marked_unfinished
     from markerbench.study import compare
     from markerbench.validation.progress import Monitor, Progress
 
@@ -194,6 +219,9 @@ def _compare(
             text = f"{progress.stage}: {progress.done:,} of {progress.total:,} fits"
             job.status = Status(text, progress.done / progress.total, progress.seconds_left)
 
+    def so_far(results: Results) -> None:
+        job.errands.append(partial(show, marked_unfinished(results)))
+
     monitor = Monitor(report)
     job.when_cancelled(monitor.cancel)
-    return compare(dataset, settings, monitor=monitor, memory=memory)
+    return compare(dataset, settings, monitor=monitor, memory=memory, on_partial=so_far)

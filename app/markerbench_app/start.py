@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from markerbench.examples import EXAMPLES
 from markerbench_app import preferences
+from markerbench_app.importing import paste_table
 from markerbench_app.session import Session
 from markerbench_app.widgets.basics import (
     button,
@@ -53,18 +54,23 @@ class StartPage(QWidget):
         content.setFixedWidth(_WIDTH)
         centred = column(None, row(None, content, None), None, margins=(16, 16, 16, 24))
         self.setLayout(column(scrolling(frame(centred))))
-        self.setTabOrder(self.open, next(iter(self.examples.values())))
+        self.setTabOrder(self.open, self.paste)
+        self.setTabOrder(self.paste, next(iter(self.examples.values())))
 
     def _drop_zone(self) -> QWidget:
         self.open = button("Open a table…", self._session.ask_to_open, "primary")
+        self.paste = button("Paste a table", partial(paste_table, self._session))
         texts = (
             label("Drop a table here", "headline"),
-            label("CSV, text or Excel, with samples in rows or in columns.", "muted"),
+            label(
+                "CSV, text or Excel, with samples in rows or in columns. Projects open here too.",
+                "muted",
+            ),
             label("Your data stays on this computer.", "caption"),
         )
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        opener = row(None, self.open, None, margins=(0, 8, 0, 6))
+        opener = row(None, self.open, self.paste, None, margins=(0, 8, 0, 6))
         return frame(column(*texts[:2], opener, texts[2], margins=(24, 30, 24, 24)), "drop")
 
     def showEvent(self, event: QShowEvent) -> None:

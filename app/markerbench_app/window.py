@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,36 +11,48 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from markerbench.notices import InputError
-from markerbench_app.dialogs.messages import FaultDialog
+from markerbench_app import preferences
+from markerbench_app.dialogs.messages import FaultDialog, confirmed
+from markerbench_app.manual import INDEX, TOPICS, Manual, manual_folder
 from markerbench_app.menus import add_menus
 from markerbench_app.session import Session
 from markerbench_app.start import StartPage
 from markerbench_app.status import StatusBar
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import column, frame, icon_button
+from markerbench_app.widgets.basics import button, column, frame, icon_button
 
 if TYPE_CHECKING:
     from markerbench_app.workbench import Workbench
 
 
 class Window(QMainWindow):
+    asks_before_closing = True  # about unsaved work; tests switch it off
+
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
         self.problem = Banner("problem", "", icon_button("close", "Dismiss", self._dismiss))
         self.problem.setProperty("flush", True)
+        autosave = self.session.autosave
+        choices = button("Recover", autosave.recover, "primary"), button("Discard", self._discard)
+        self.recovery = Banner("info", autosave.offer, *choices)
+        self.recovery.setProperty("flush", True)
+        autosave.offer_changed.connect(lambda: self.recovery.say(autosave.offer))
         self.fault = FaultDialog(self)
         self.start = StartPage(self.session)
         self.workbench: Workbench | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start)
-        self.setCentralWidget(frame(column(self.problem, self._stack, spacing=0)))
+        self.setCentralWidget(frame(column(self.problem, self.recovery, self._stack, spacing=0)))
         self.status = StatusBar(self.session.jobs)
         self.setStatusBar(self.status)
         add_menus(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 560)
         self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
+        geometry, self._sides_shown = preferences.layout()
+        self.restoreGeometry(geometry)
+        self.session.project.changed.connect(self._refresh)
         self.session.said.connect(self.status.say)
         self.session.began.connect(self._dismiss)
         self.session.failed.connect(self.report)
@@ -58,22 +71,44 @@ class Window(QMainWindow):
             tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
 
     def flip_sides(self) -> None:
-        if self.workbench is not None:
-            for side in self.workbench.sides:
-                side.setVisible(side.isHidden())
+        self._sides_shown = not self._sides_shown
+        self._refresh()
+
+    @cached_property
+    def manual(self) -> Manual:
+        return Manual(self)
+
+    def show_manual(self) -> None:
+        working = self.workbench if self.session.workspace.current else None
+        topic = TOPICS.get(working.page.title if working else "", INDEX)
+        self.manual.turn_to(topic if (manual_folder() / topic).is_file() else INDEX)
+
+    def close_without_asking(self) -> None:
+        self.asks_before_closing = False
+        self.close()
+
+    def _discard(self) -> None:
+        if confirmed(self, "Discard the unsaved work?", "It cannot be brought back.", "Discard"):
+            self.session.autosave.decline()
 
     def _dismiss(self) -> None:
         self.problem.say("")
 
     def _refresh(self) -> None:
-        entry = self.session.workspace.current
-        self.setWindowTitle(f"{entry.dataset.name} – Markerbench" if entry else "Markerbench")
+        entry, project = self.session.workspace.current, self.session.project
+        name = project.path.name if project.path else entry.dataset.name if entry else ""
+        # Qt puts the mark of unsaved changes at [*], and reads a doubled one as text.
+        title = f"{name.replace('[*]', '[*][*]')}[*] – Markerbench" if name else "Markerbench[*]"
+        self.setWindowTitle(title)
+        self.setWindowModified(project.modified)
         if entry and self.workbench is None:
             # It imports the analysis, which the start page does not wait for.
             from markerbench_app.workbench import Workbench
 
             self.workbench = Workbench(self.session)
             self._stack.addWidget(self.workbench)
+        for side in self.workbench.sides if self.workbench else ():
+            side.setVisible(self._sides_shown)
         self._stack.setCurrentIndex(1 if entry else 0)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -84,8 +119,14 @@ class Window(QMainWindow):
         self.session.open(_files(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.asks_before_closing and self.session.project.modified:
+            event.ignore()
+            self.session.project.after_asking_to_save(self.close_without_asking)
+            return
+        preferences.remember_layout(self.saveGeometry(), self._sides_shown)
         self.hide()
         self.session.jobs.close()
+        self.session.autosave.close()
 
 
 def _files(dragged: QMimeData) -> list[Path]:

@@ -1,15 +1,16 @@
 """The window once a data set is open: the browser, the pages and the settings."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar, QWidget
 
 from markerbench_app.browser import Browser
+from markerbench_app.menus import exports
 from markerbench_app.pages import PAGES
 from markerbench_app.pages.compare import ComparePage
 from markerbench_app.pages.page import Page, ResultsPage
 from markerbench_app.panels.column import SettingsColumn
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import button, column, describe, frame, label, row
+from markerbench_app.widgets.basics import button, column, describe, frame, icon_button, label, row
 
 
 class Workbench(QWidget):
@@ -47,9 +48,25 @@ class Workbench(QWidget):
             "Biomarker list",
             self._session.save_biomarkers,
             icon="save",
-            help="Save the whole list as CSV. File > Export everything adds all other results.",
+            help="Save the whole list as CSV.",
         )
-        top = row(self.tabs, None, self.simulated, self.export, margins=(10, 0, 20, 1))
+        menu = QMenu(self)
+        for text, slot, _ in exports(self._session):
+            menu.addAction(text).triggered.connect(lambda _=False, slot=slot: slot())
+        self.more = icon_button(
+            "down",
+            "Export the report, all tables or everything",
+            lambda: menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft())),
+        )
+        top = row(
+            self.tabs,
+            None,
+            self.simulated,
+            self.export,
+            self.more,
+            spacing=4,
+            margins=(10, 0, 10, 1),
+        )
         top.setAlignment(self.simulated, Qt.AlignmentFlag.AlignVCenter)
         stack = QStackedWidget()
         middle = frame(column(frame(top, "top"), stack, spacing=0))
@@ -64,6 +81,7 @@ class Workbench(QWidget):
         if entry := self._session.workspace.current:
             self.simulated.setVisible(entry.dataset.source.simulated)
             self.export.setVisible(entry.run is not None)
+            self.more.setVisible(entry.run is not None)
 
     def _show_results(self) -> None:
         if not isinstance(self.page, ResultsPage):

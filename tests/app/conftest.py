@@ -15,7 +15,8 @@ def qapp():
 
 
 @pytest.fixture(autouse=True)
-def own_preferences(tmp_path, request):
+def own_preferences(tmp_path, request, monkeypatch):
+    monkeypatch.setattr(Window, "asks_before_closing", False)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "ini"))
     request.getfixturevalue("qapp")
     yield

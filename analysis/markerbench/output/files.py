@@ -2,11 +2,15 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from markerbench.notices import InputError
+
+# Here, so that the start page can know them without importing the analysis.
+MODEL_SUFFIX = ".mbmodel"
+PROJECT_SUFFIX = ".mbench"
 
 
 @contextmanager
@@ -32,3 +36,17 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Whether one of them is the same file. A project may name files that are out of reach."""
+    for other in others:
+        with suppress(OSError, ValueError):
+            if path.samefile(other):
+                return True
+    return False
+
+
+def write_bytes(content: bytes, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)

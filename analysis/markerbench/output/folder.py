@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from markerbench.notices import InputError, listed
-from markerbench.output.files import replacing
+from markerbench.output.files import is_among, replacing
 
 _RECORD = ".markerbench.json"  # checksums of the files written here, to know them again
 
@@ -19,7 +19,7 @@ class OutputFolder:
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file. Name a folder for the results.")
         self.path, self._overwrite = path, overwrite
-        self._inputs = [each for each in inputs if each.exists()]
+        self._inputs = list(inputs)
         try:
             self._written = dict(json.loads((path / _RECORD).read_bytes()))
         except (OSError, ValueError, TypeError):
@@ -29,7 +29,7 @@ class OutputFolder:
         """Only earlier results that nobody has changed are replaced without `overwrite`."""
         taken = [name for name in names if (self.path / name).is_file()]
         for name in taken:
-            if any((self.path / name).samefile(each) for each in self._inputs):
+            if is_among(self.path / name, self._inputs):
                 raise InputError(
                     f"The results would replace your input, {self.path / name}. "
                     "Choose another folder."

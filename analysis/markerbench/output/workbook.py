@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import xlsxwriter
 
-from markerbench.output.files import replacing
+from markerbench.output.files import write_bytes
 from markerbench.output.table import Column, Table
 
 # Excel's limits
@@ -24,18 +24,16 @@ _NAME = 31
 def write_workbook(tables: Iterable[Table], path: Path) -> None:
     """A sheet for each table. One too large for a sheet continues on further sheets."""
     content = io.BytesIO()  # XlsxWriter would wrap a failed write in an error of its own
-    with replacing(path) as draft:
-        options = {"in_memory": True, "use_zip64": True}
-        with xlsxwriter.Workbook(content, options) as workbook:
-            bold = workbook.add_format({"bold": True, "bottom": 1})
-            for table in tables:
-                for columns, rows in _sheetfuls(table):
-                    taken = {sheet.name.lower() for sheet in workbook.worksheets()}
-                    sheet = workbook.add_worksheet(_sheet_name(table.name, taken))
-                    sheet.freeze_panes(1, 1)
-                    for place, column in enumerate(columns):
-                        _write_column(sheet, place, column, rows, bold)
-        draft.write_bytes(content.getbuffer())
+    with xlsxwriter.Workbook(content, {"in_memory": True, "use_zip64": True}) as workbook:
+        bold = workbook.add_format({"bold": True, "bottom": 1})
+        for table in tables:
+            for columns, rows in _sheetfuls(table):
+                taken = {sheet.name.lower() for sheet in workbook.worksheets()}
+                sheet = workbook.add_worksheet(_sheet_name(table.name, taken))
+                sheet.freeze_panes(1, 1)
+                for place, column in enumerate(columns):
+                    _write_column(sheet, place, column, rows, bold)
+    write_bytes(content.getvalue(), path)
 
 
 def _sheetfuls(table: Table) -> Iterator[tuple[tuple[Column, ...], slice]]:

@@ -167,7 +167,7 @@ class ExportDialog(QDialog):
     def _save(self) -> None:
         paper, format = self.paper, self.format.value
         self._session.paper = replace(paper, style=replace(paper.style, title=""))
-        inputs = self._session.workspace.input_files()
+        inputs = self._session.inputs()
         with self.problem.showing_input_errors():
             if path := ask_to_save(self, f"{self._figure.name}.{format}", FORMATS[format], inputs):
                 save_figure(self._figure, path, paper)

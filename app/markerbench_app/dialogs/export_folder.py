@@ -1,51 +1,58 @@
-"""Save every table and figure of a run in one folder."""
+"""Exporting a run in the background: its report, its workbook, or everything to a folder."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QProgressBar
-
-from markerbench.output.result_tables import all_tables
-from markerbench.output.table import Table, write_csv
+from markerbench.output.folder import OutputFolder
+from markerbench.output.run_files import Writers, write_run_workbook
 from markerbench.results import Results
 from markerbench_app import preferences
-from markerbench_app.dialogs.files import ask_for_folder, may_write
-from markerbench_app.dialogs.messages import Message
-from markerbench_app.figures.catalogue import figure_files
-from markerbench_app.figures.export import Paper, save_figure
+from markerbench_app.dialogs.files import ask_for_folder, ask_to_save, may_write
+from markerbench_app.exporting import run_files
+from markerbench_app.jobs import Job, Status
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import button
+
+
+def export_workbook(session: Session, results: Results) -> None:
+    if path := ask_to_save(session.window, "tables.xlsx", "Excel workbook", session.inputs()):
+        session.write(path, partial(write_run_workbook, results, path))
+
+
+def export_report(session: Session, results: Results, format: str) -> None:
+    name = f"report.{format}"
+    if path := ask_to_save(session.window, name, format.upper(), session.inputs()):
+
+        def work(job: Job) -> None:
+            run_files(results, figures=False, on_gui_thread=job.on_gui_thread)[name](path)
+
+        said = f"Saved {path}"
+        session.jobs.start(object(), "Writing the report", work, lambda _: session.said.emit(said))
 
 
 def export_folder(session: Session, results: Results) -> None:
     folder = ask_for_folder(session.window, "Export everything to a folder")
     if folder is None:
         return
-    tables = {folder / f"{table.name}.csv": table for table in all_tables(results)}
-    figures = figure_files(results, folder / "figures")
-    if not may_write(session.window, [*tables, *figures], session.workspace.input_files()):
-        return
     preferences.remember_folder(folder)
-    # Figures can only be drawn on the GUI thread, so events are let through between them.
-    progress = QProgressBar(textVisible=False, maximum=len(figures))
-    dialog = Message(session.window, "Exporting figures", str(folder), progress)
-    dialog.buttons.addWidget(button("Cancel", dialog.reject))
-    dialog.open()
-    try:
-        for done, (path, figure) in enumerate(figures.items()):
-            progress.setValue(done)
-            QApplication.processEvents()
-            if not dialog.isVisible():
-                session.said.emit(f"Cancelled. {folder} holds only part of the export.")
-                return
-            save_figure(figure, path, session.paper or Paper())
-    finally:
-        dialog.accept()
-        dialog.deleteLater()
-    session.write(folder, partial(_write_tables, tables))
+    inputs, paper = session.inputs(), session.paper
+
+    def work(job: Job) -> bool:
+        writers = run_files(results, paper=paper, on_gui_thread=job.on_gui_thread)
+        paths = [folder / name for name in writers]
+        if agreed := job.on_gui_thread(partial(may_write, session.window, paths, inputs)):
+            _fill(OutputFolder(folder, inputs, overwrite=True), writers, job)
+        return agreed
+
+    def done(written: bool) -> None:
+        session.said.emit(f"Saved {folder}" if written else "Nothing was exported.")
+
+    session.jobs.start(object(), "Getting ready to export", work, done)
 
 
-def _write_tables(tables: Mapping[Path, Table]) -> None:
-    for path, table in tables.items():
-        write_csv(table, path)
+def _fill(output: OutputFolder, writers: Writers, job: Job) -> None:
+    """Cancelling leaves the folder as it was."""
+    with output.filling() as scratch:
+        for done, (name, write) in enumerate(writers.items()):
+            job.status = Status(f"Exporting {Path(name).name}", done / len(writers))
+            write(scratch / name)
+            job.check()

@@ -6,14 +6,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from markerbench.notices import InputError, counted, listed
+from markerbench.output.files import is_among
 from markerbench_app import preferences
 from markerbench_app.dialogs.messages import confirmed
 
 
-def ask_to_open(parent: QWidget, suffixes: Iterable[str]) -> list[Path]:
-    kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
+def ask_to_open(parent: QWidget, suffixes: Iterable[str], kind: str = "Tables") -> list[Path]:
+    kinds = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
     start = str(preferences.last_folder())
-    names, _ = QFileDialog.getOpenFileNames(parent, "Open a table", start, kinds)
+    names, _ = QFileDialog.getOpenFileNames(parent, "Open", start, kinds)
     return list(map(Path, names))
 
 
@@ -48,8 +49,8 @@ def may_write(parent: QWidget, paths: Collection[Path], inputs: Collection[Path]
 
 
 def refuse_inputs(paths: Iterable[Path], inputs: Collection[Path]) -> None:
-    for path in filter(Path.exists, paths):
-        if any(source.exists() and path.samefile(source) for source in inputs):
+    for path in paths:
+        if is_among(path, inputs):
             raise InputError(
                 f"Nothing was saved, because {path.name} is the file that your data came from. "
                 "Choose another name or folder."

@@ -1,0 +1,50 @@
+"""Which files a run exports. The window and the command line both ask here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markerbench.output.files import write_bytes
+from markerbench.output.run_files import Writers, plain_files, write_run_workbook
+from markerbench.results import Results
+
+if TYPE_CHECKING:
+    from markerbench_app.figures.export import Paper
+
+OnGuiThread = Callable[[Callable[[], Any]], Any]
+
+
+def run_files(
+    results: Results,
+    figures: bool = True,
+    report: bool = True,
+    paper: Paper | None = None,
+    on_gui_thread: OnGuiThread = lambda draw: draw(),
+) -> Writers:
+    """Nothing is drawn until a writer is called, and by then Qt must have been started."""
+    writers = plain_files(results)
+    if not (figures or report):
+        return writers
+    # Only now, because these need Qt's system libraries.
+    from markerbench_app.figures.catalogue import all_figures
+    from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
+    from markerbench_app.report import Report
+
+    drawings = list(all_figures(results))
+    contents: dict[str, Callable[[], bytes]] = {}
+    for figure in drawings if figures else ():
+        for format in ("svg", "pdf", "png"):
+            draw = partial(figure_bytes, figure, format, paper or SINGLE_COLUMN)
+            contents[f"figures/{figure.name}.{format}"] = partial(on_gui_thread, draw)
+    if report:
+        document = Report(results, drawings, on_gui_thread)
+        contents |= {"report.html": document.html, "report.pdf": document.pdf}
+        writers["tables.xlsx"] = partial(write_run_workbook, results)
+    return writers | {name: partial(_write, make) for name, make in contents.items()}
+
+
+def _write(make: Callable[[], bytes], path: Path) -> None:
+    write_bytes(make(), path)

@@ -1,0 +1,166 @@
+"""The report of a run, as one HTML file and as a PDF, both from one template."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage
+
+from markerbench import __version__
+from markerbench.output.biomarker_tables import (
+    biomarkers_table,
+    panel_performance_table,
+    panel_table,
+)
+from markerbench.output.cohort_tables import cohort_table, exclusions_table, flow_table
+from markerbench.output.methods_text import SIMULATED, external_test, methods_text
+from markerbench.output.result_tables import (
+    comparisons_table,
+    performance_table,
+    permutation_table,
+    schemes_table,
+)
+from markerbench.output.table import Column, Table
+from markerbench.output.verdict import permutation_verdict, verdict
+from markerbench.results import Results
+from markerbench_app.figures.export import Paper, figure_image
+from markerbench_app.figures.figure import Figure
+from markerbench_app.printing import print_blocks
+from markerbench_resources import FOLDER
+
+Draw = Callable[[Callable[[], QImage]], QImage]  # calls its argument on the GUI thread
+_PAPER = Paper(width_mm=85, dpi=300)  # two fit side by side on A4
+_BLOCK = "<!--block-->"  # in the template, between the parts that a page break must not split
+_MOST_BIOMARKERS = 30
+_MOST_GROUPS = 5  # side by side in the cohort table
+# For each section, the figures that it shows if the run has them.
+_FIGURES = {
+    "data": ("pca", "pca_scores", "missing_values"),
+    "performance": ("roc", "error_rates"),
+    "validation": ("error_by_scheme", "permutation_auc", "error_by_features", "elimination"),
+    "models": ("pls_scores", "pls_vip"),
+    "biomarkers": ("volcano", "selection_frequency", "heat_map", "ranks"),
+    "panel": ("panel_sizes", "panel_roc", "panel_calibration", "panel_predictive_values"),
+}
+
+
+@dataclass(frozen=True)
+class _Picture:
+    figure: Figure
+    address: str
+    shape: float  # height over width
+
+
+class Report:
+    def __init__(self, results: Results, figures: Sequence[Figure], draw: Draw) -> None:
+        self._results, self._figures, self._draw = results, figures, draw
+
+    def html(self) -> bytes:
+        return self._render(printed=False).encode()
+
+    def pdf(self) -> bytes:
+        head, *blocks = self._render(printed=True).split(_BLOCK)
+        dataset = self._results.dataset
+        title = dataset.name + " · simulated data" * dataset.source.simulated
+        return print_blocks([head + block for block in blocks], title)
+
+    @cached_property
+    def _pictures(self) -> dict[str, list[_Picture]]:
+        named = {figure.name: figure for figure in self._figures}
+        return {
+            section: [self._picture(named[name]) for name in names if name in named]
+            for section, names in _FIGURES.items()
+        }
+
+    def _picture(self, figure: Figure) -> _Picture:
+        image, buffer = self._draw(partial(figure_image, figure, _PAPER)), QBuffer()
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
+        address = "data:image/png;base64," + base64.b64encode(buffer.data().data()).decode()
+        return _Picture(figure, address, image.height() / image.width())
+
+    def _render(self, printed: bool) -> str:
+        results = self._results
+        environment = Environment(
+            loader=FileSystemLoader(FOLDER),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.tests["numeric"] = lambda column: isinstance(column.values, np.ndarray)
+        # A zero-width space, so that a long name cannot push a table off the page.
+        breakable = partial(re.sub, r"\w{16}(?=\w)", "\\g<0>\u200b")
+        environment.filters["breakable"] = breakable if printed else str
+        return environment.get_template("report.html.jinja").render(
+            printed=printed,
+            version=__version__,
+            results=results,
+            simulated=SIMULATED * results.dataset.source.simulated,
+            verdict=verdict(results),
+            permutation_verdict=permutation_verdict(results),
+            external_test=external_test(results),
+            methods=methods_text(results),
+            pictures=self._pictures,
+            **_tables(results),
+        )
+
+
+def _tables(results: Results) -> dict[str, object]:
+    """Cut down to what fits a page. The workbook has them whole."""
+    dataset, panel, cohort = results.dataset, results.panel, cohort_table(results)
+    markers = biomarkers_table(dataset, results.biomarkers)
+    rates = ("auc", "sensitivity", "specificity")
+    evidence = ("evidence", "higher_in", "log2_fold_change", "p_value", "q_value")
+    # A graded feature that the classifiers rank low must not lose its place to an ungraded one.
+    leading = np.argsort([not grade for grade in markers["evidence"].values], kind="stable")
+    labels, *groups = cohort.columns
+    return {
+        "cohorts": [
+            replace(cohort, columns=(labels, *groups[first : first + _MOST_GROUPS]))
+            for first in range(0, len(groups), _MOST_GROUPS)
+        ],
+        "flow": flow_table(results),
+        "exclusions": exclusions_table(results),
+        "performance": _only(performance_table(results), ("method", *rates, "error")),
+        "comparisons": _only(
+            comparisons_table(results.main), ("method_a", "method_b", "auc_difference", "p_value")
+        ),
+        "schemes": len(results.evaluations) > 1
+        and _only(schemes_table(results), ("scheme", "method", "error", "auc")),
+        "permutation": results.permutation
+        and _only(
+            permutation_table(results), ("method", "auc", "p_value", "r2", "q2", "q2_intercept")
+        ),
+        "biomarkers": _only(
+            markers.take(np.sort(leading[:_MOST_BIOMARKERS])),
+            ("rank", "feature", *evidence, "latent_q_value", "auc", "selection_frequency"),
+            intervals=False,
+        ),
+        "panel": panel
+        and _only(
+            panel_table(dataset, panel),
+            ("feature", "coefficient", "standardised_coefficient", "selection_frequency"),
+        ),
+        "panel_performance": panel
+        and _only(panel_performance_table(panel), ("n_features", *rates)),
+    }
+
+
+def _only(table: Table, keys: Iterable[str], intervals: bool = True) -> Table:
+    """Without columns that hold no number, and with each interval beside its estimate."""
+    columns, present = [], {column.key for column in table.columns}
+    for column in map(table.__getitem__, keys):
+        if isinstance(column.values, np.ndarray) and np.isnan(column.values).all():
+            continue
+        if intervals and f"{column.key}_low" in present:
+            ends = table[f"{column.key}_low"].values, table[f"{column.key}_high"].values
+            estimates = zip(column.values, *ends, strict=True)
+            cells = ["{:.2f} ({:.2f}–{:.2f})".format(*each) for each in estimates]
+            column = Column(column.key, cells, f"{column.heading} (95% interval)")
+        columns.append(column)
+    return replace(table, columns=tuple(columns))
