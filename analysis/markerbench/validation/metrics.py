@@ -112,7 +112,8 @@ def _uncertainty(held_out: HeldOut, by_split: Vector, influences: Vector) -> Unc
 
 
 def _inflation(held_out: HeldOut) -> float:
-    return 1.0 if held_out.mode == "single" else OVERLAP_INFLATION
+    """Pooled scores are one pass over the samples, with no repeats to average their noise away."""
+    return {"single": 1.0, "averaged": OVERLAP_INFLATION, "pooled": 3.0}[held_out.mode]
 
 
 def auc_estimate(held_out: HeldOut, parts: AucParts) -> Estimate:
