@@ -57,17 +57,22 @@ class Build:
         return native_python(self.folder) if self.system == HOST else wine_python(self.folder)
 
 
-def chosen_build(description: str | None) -> Build:
+def chosen_builds(description: str | None) -> list[Build]:
+    """From the command line. Starts again on a virtual display if Linux has none."""
+    possible = ["linux", "windows"] if HOST == "linux" else [HOST]
     parser = ArgumentParser(description=description)
-    systems = ["linux", "windows"] if HOST == "linux" else [HOST]
-    parser.add_argument("system", nargs="?", choices=systems, default=HOST)
+    parser.add_argument("systems", nargs="+", choices=possible)
     parser.add_argument(
         "--work", type=Path, default=ROOT / "build", help="keeps the tools and the installers"
     )
     options = parser.parse_args()
     if sys.version_info[:2] != (3, 11):
         parser.error("The installers are built with Python 3.11.")
-    return Build(options.system, options.work.resolve())
+    if HOST == "linux" and not os.environ.get("DISPLAY"):
+        install_debian_packages("xvfb", "xauth")
+        screen = "--server-args=-screen 0 1600x1000x24"
+        os.execvp("xvfb-run", ["xvfb-run", "--auto-servernum", screen, *sys.orig_argv])
+    return [Build(system, options.work.resolve()) for system in options.systems]
 
 
 def kernel_stamp(analysis: Path) -> str:
@@ -86,16 +91,16 @@ def make(build: Build) -> None:
     python.run("-m", "PyInstaller", "--log-level=WARN", *places, *spec, cwd=folder)
     build.installer.parent.mkdir(exist_ok=True)
     build.installer.unlink(missing_ok=True)
-    pack = {"windows": _pack_windows, "macos": _pack_macos, "linux": _pack_linux}[build.system]
+    pack = {"windows": pack_windows, "macos": _pack_macos, "linux": _pack_linux}[build.system]
     pack(frozen, assets, build.installer)
     print(f"{build.installer}: {build.installer.stat().st_size / 1e6:.1f} MB")
 
 
-def _pack_windows(frozen: Path, assets: Path, installer: Path) -> None:
+def pack_windows(frozen: Path, assets: Path, installer: Path, version: str = VERSION) -> None:
     defines = {
         # NSIS for Windows makes only 32-bit installers, and Wine without wine32 runs only 64-bit.
         "TARGET": "x86-unicode" if HOST == "windows" else "amd64-unicode",
-        "VERSION": VERSION,
+        "VERSION": version,
         "BUNDLE": frozen / "Markerbench",
         "ASSETS": assets,
         "OUTPUT": installer,
@@ -124,8 +129,9 @@ def _pack_macos(frozen: Path, assets: Path, installer: Path) -> None:
     run("hdiutil", "create", *layout, "-srcfolder", disk, installer)
     if identity := os.environ.get("MACOS_SIGNING_IDENTITY"):
         run("codesign", "--sign", identity, "--timestamp", installer)
-    if profile := os.environ.get("MACOS_NOTARY_PROFILE"):
-        run("xcrun", "notarytool", "submit", installer, "--keychain-profile", profile, "--wait")
+    if keychain := os.environ.get("MACOS_NOTARY_KEYCHAIN"):
+        account = ("--keychain", keychain, "--keychain-profile", "markerbench")
+        run("xcrun", "notarytool", "submit", installer, *account, "--wait")
         run("xcrun", "stapler", "staple", installer)
 
 
@@ -147,4 +153,5 @@ def _pack_linux(frozen: Path, assets: Path, installer: Path) -> None:
 
 
 if __name__ == "__main__":
-    make(chosen_build(__doc__))
+    for chosen in chosen_builds(__doc__):
+        make(chosen)

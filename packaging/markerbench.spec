@@ -24,7 +24,7 @@ options = parser.parse_args()
 # Libraries import these only for features that Markerbench does not use.
 UNUSED_MODULES = [
     *("PIL", "setuptools", "pkg_resources", "_distutils_hack", "pip", "tkinter", "sqlite3"),
-    *("readline", "curses", "pydoc_data", "numpy.f2py", "numba.np.ufunc.tbbpool"),
+    *("readline", "curses", "pydoc_data", "numba.np.ufunc.tbbpool"),
     *(f"PySide6.Qt{name}" for name in ("Network", "DBus", "Test", "UiTools", "Qml", "Quick")),
 ]
 UNUSED_FILES = re.compile(

@@ -14,6 +14,14 @@ SOURCES = [ROOT / "analysis", ROOT / "app", ROOT / "resources"]
 REQUIREMENTS = PACKAGING / "requirements.txt"
 HOST = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 _WINDOWS_PYTHON = "python=3.11.16"
+_WINE_PACKAGES = (
+    "wine",
+    "wine64",
+    "nsis",
+    "fonts-wine",
+    "fonts-liberation",
+    "binutils-mingw-w64-x86-64",
+)
 _PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--no-deps", "--only-binary=:all:")
 
 
@@ -57,16 +65,18 @@ class Wine:
     """A Windows of its own, in one folder."""
 
     prefix: Path
+    user: str = "builder"
 
     @property
     def env(self) -> dict[str, str]:
-        return {
+        return os.environ | {
             "WINEPREFIX": str(self.prefix),
             "WINEARCH": "win64",
             "WINEDEBUG": "-all",
             # Wine 8's own C runtime lacks functions that numpy calls.
             "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d;ucrtbase=n,b",
             "LC_ALL": "C.UTF-8",
+            "USER": self.user,
         }
 
     def run(self, *command: str | Path) -> str:
@@ -83,7 +93,10 @@ class Wine:
         no_dialog = ("/v", "ShowCrashDialog", "/t", "REG_DWORD", "/d", "0")
         self.run("reg", "add", r"HKCU\Software\Wine\WineDbg", *no_dialog)
         self.wait()
-        shutil.copy(c_runtime, self.prefix / "drive_c/windows/system32")
+        system = self.prefix / "drive_c/windows/system32"
+        shutil.copy(c_runtime, system)
+        stand_in = (PACKAGING / "bcryptprimitives.def", "-o", system / "bcryptprimitives.dll")
+        run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", *stand_in)
 
 
 def windows_path(path: Path) -> str:
@@ -98,16 +111,20 @@ class Python:
     program: Path
     wine: Wine | None = None
 
-    def run(self, *arguments: str | Path, cwd: Path) -> None:
-        env = {"PYTHONUTF8": "1", "PYTHONPATH": os.pathsep.join(map(str, SOURCES))}
+    def run(self, *arguments: str | Path, cwd: Path, **env: str) -> None:
+        env |= {"PYTHONUTF8": "1", "PYTHONPATH": os.pathsep.join(map(str, SOURCES))}
         if self.wine is None:
             run(self.program, *arguments, env=env, cwd=cwd)
             return
         home = self.program.parent
-        env |= self.wine.env | {
-            "PYTHONPATH": ";".join(map(windows_path, SOURCES)),
-            "WINEPATH": ";".join(map(windows_path, (home, home / "Library/bin"))),
-        }
+        env = (
+            self.wine.env
+            | env
+            | {
+                "PYTHONPATH": ";".join(map(windows_path, SOURCES)),
+                "WINEPATH": ";".join(map(windows_path, (home, home / "Library/bin"))),
+            }
+        )
         words = [windows_path(word) if isinstance(word, Path) else word for word in arguments]
         run("wine", self.program, *words, env=env, cwd=cwd)
 
@@ -131,7 +148,7 @@ def native_python(folder: Path) -> Python:
 
 
 def wine_python(folder: Path) -> Python:
-    install_debian_packages("wine", "wine64", "nsis", "fonts-wine", "fonts-liberation")
+    install_debian_packages(*_WINE_PACKAGES)
     home, wine = folder / "python", Wine(folder / "wine")
 
     def install() -> None:

@@ -7,20 +7,21 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QFontInfo
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from python_calamine import CalamineWorkbook
 
 from markerbench.biomarkers import predict
 from markerbench.output.biomarker_tables import panel_predictions_table
 from markerbench.output.model_file import load_model, save_model
 from markerbench.output.result_tables import all_tables
-from markerbench.output.table import Table, write_csv
-from markerbench.output.workbook import write_workbook
+from markerbench.output.table import Table
 from markerbench.results import Results
 from markerbench_app import theme
+from markerbench_app.exporting import run_files
 from markerbench_app.figures.catalogue import all_figures
-from markerbench_app.figures.export import FORMATS, Paper, save_figure
-from markerbench_app.manual import Manual, manual_folder
-from markerbench_app.pages.views import ViewsPage
+from markerbench_app.figures.export import FORMATS, Paper, figure_bytes, save_figure
+from markerbench_app.jobs import Job
+from markerbench_app.manual import manual_folder
 from markerbench_app.self_test import studies
 from markerbench_app.window import Window
 
@@ -56,14 +57,13 @@ class Tour:
         yield "Every page and view", self._turn_pages
         for format in FORMATS:
             yield f"Figures as {FORMATS[format]}", partial(self._export_figures, format)
-        yield "Tables as CSV and Excel", self._export_tables
+        yield "Tables, workbook and report", self._export_run
         yield "Locked panel", self._apply_panel
         yield "Project", self._reopen_project
         yield "Manual", self._read_manual
 
     def close(self) -> None:
-        self._session.workspace.restore(())  # or it would ask about saving
-        self._window.close()
+        self._window.close_without_asking()
 
     def _start(self) -> None:
         self._window.resize(1280, 720)
@@ -100,29 +100,35 @@ class Tour:
         for index, page in enumerate(workbench.pages):
             workbench.tabs.setCurrentIndex(index)
             self._photograph(self._window, page.title)
-            for view in list(page.views())[1:] if isinstance(page, ViewsPage) else ():
-                assert isinstance(page, ViewsPage)
-                page.buttons[view].click()
+            for view in list(_view_buttons(page))[1:]:
+                _view_buttons(page)[view].click()  # each click makes new ones
                 self._photograph(self._window, f"{page.title}, {view}")
 
     def _export_figures(self, format: str) -> None:
         figures = {each.name: each for run in self._results.values() for each in all_figures(run)}
         require(figures, "some figures")
         for name, figure in figures.items():
-            path = self._folder / "figures" / f"{name}.{format}"
-            save_figure(figure, path, _PAPER)
+            content = figure_bytes(figure, format, _PAPER)
             self._settle()
-            require(path.read_bytes().startswith(_SIGNATURES[format]), f"{path} to be {format}")
+            require(content.startswith(_SIGNATURES[format]), f"{name} to come out as {format}")
+        save_figure(figure, self._folder / f"figure.{format}")  # one to look at; all take 100 MB
 
-    def _export_tables(self) -> None:
-        from python_calamine import CalamineWorkbook
+    def _export_run(self) -> None:
+        """In the background, as the window does."""
+        results, folder = self._results[studies.THOROUGH], self._folder / "export"
 
-        tables, folder = list(all_tables(self._results[studies.THOROUGH])), self._folder / "tables"
-        write_workbook(tables, folder / "results.xlsx")
-        with CalamineWorkbook.from_path(folder / "results.xlsx") as workbook:
-            for index, table in enumerate(tables):
-                write_csv(table, folder / f"{table.name}.csv")
-                rows = workbook.get_sheet_by_index(index).to_python()
+        def work(job: Job) -> None:
+            for name, write in run_files(results, False, on_gui_thread=job.on_gui_thread).items():
+                write(folder / name)
+
+        self._session.jobs.start(self, "Exporting", work, lambda _: None)
+        self._settle()
+        page = (folder / "report.html").read_text(encoding="utf-8")
+        require(results.dataset.name in page and "<img" in page, "a report with figures")
+        require((folder / "report.pdf").read_bytes().startswith(_SIGNATURES["pdf"]), "a PDF report")
+        with CalamineWorkbook.from_path(folder / "tables.xlsx") as workbook:
+            for table in all_tables(results):
+                rows = workbook.get_sheet_by_name(table.name).to_python()
                 require(len(rows) == len(table) + 1, f"every row of {table.name} in the workbook")
 
     def _apply_panel(self) -> None:
@@ -147,7 +153,7 @@ class Tour:
         require(saved and self._numbers_in_window() == saved, "the same numbers after reopening")
 
     def _read_manual(self) -> None:
-        manual, pages = Manual(self._window), sorted(manual_folder().glob("*.md"))
+        manual, pages = self._window.manual, sorted(manual_folder().glob("*.md"))
         require(pages, "the manual's pages")
         for page in pages:
             manual.turn_to(page.name)
@@ -179,6 +185,11 @@ class Tour:
             self.faults.clear()
             self._window.fault.accept()
             raise fault
+
+
+def _view_buttons(page: QWidget) -> dict[str, QPushButton]:
+    buttons = filter(QWidget.isVisible, page.findChildren(QPushButton))
+    return {each.text(): each for each in buttons if each.property("look") == "segment"}
 
 
 def _numbers_of(study: str, *tables: Table) -> Numbers:
