@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from markerbench.output.files import MODEL_SUFFIX
 from markerbench_app.dialogs.files import ask_to_open
 from markerbench_app.loading import import_analysis
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def apply_model(session: Session, model_path: Path | None = None) -> None:
     """Ask for the model unless it is given, then open the dialog that asks for the table."""
-    paths = [model_path] if model_path else ask_to_open(session.window, [".mbmodel"], "Models")
+    paths = [model_path] if model_path else ask_to_open(session.window, [MODEL_SUFFIX], "Models")
     for path in paths:
         session.began.emit()
         show = partial(_show, session, path)

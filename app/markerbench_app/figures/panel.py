@@ -89,7 +89,8 @@ def sizes_figure(panel: Panel) -> Figure:
         "panel_sizes",
         "AUC against panel size",
         "Features are selected anew in every split; the band is a 95% interval. Suggested is the "
-        "smallest within one standard error of the best. The highest point is flattered.",
+        "smallest within one standard error of the best. The highest point is flattered, "
+        "so the reported AUC may be lower.",
         draw,
         lambda: table,
         trial.simulated,

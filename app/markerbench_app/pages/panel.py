@@ -14,7 +14,8 @@ from markerbench.biomarkers.panel import OPTIMISTIC, SIZES
 from markerbench.biomarkers.ridge import RIDGE
 from markerbench.notices import counted, listed
 from markerbench.output.biomarker_tables import panel_performance_table, panel_table
-from markerbench.output.model_file import MODEL_SUFFIX, save_model
+from markerbench.output.files import MODEL_SUFFIX
+from markerbench.output.model_file import save_model
 from markerbench.preprocessing.imputing import Neighbours
 from markerbench.results import Results
 from markerbench_app.dialogs.feature_picker import FeaturePicker
@@ -63,6 +64,12 @@ class PanelPage(ResultsPage):
     def fill_results(self, results: Results) -> None:
         if results.panel:
             self._fill_panel(results, results.panel)
+        elif results.settings.panel.enabled:
+            self.empty(
+                "The panel is not finished yet",
+                "It appears here as soon as it is built. If you stopped the run, start it again.",
+                button("Run again", self.session.run),
+            )
         elif len(results.cohort.groups) > 2:
             self._offer_pairs(results.cohort.groups)
         else:

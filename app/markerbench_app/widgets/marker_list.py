@@ -17,7 +17,6 @@ from markerbench_app.widgets.basics import describe, give_menu
 from markerbench_app.widgets.cards import TableCard
 from markerbench_app.widgets.saving import save_csv, save_workbook
 
-_FIRST_COLUMNS = ("feature", "evidence", "q_value", "log2_fold_change", "methods_agreeing")
 _IDENTIFIER = re.compile(r"hmdb|kegg|chebi|pubchem|inchi|lipid.?maps|refmet|\bcas\b", re.IGNORECASE)
 
 
@@ -27,7 +26,10 @@ class MarkerList(TableCard):
     def __init__(self, session: Session, results: Results, table: Table) -> None:
         columns = {each.key: each for each in table.columns if each.key != RULE_COLUMN}
         columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
-        first = [columns.pop(key) for key in _FIRST_COLUMNS if key in columns]
+        folds = not np.isnan(results.biomarkers.group_fold_changes).all()
+        change = "log2_fold_change" if folds else "difference"
+        keys = ("feature", "evidence", "q_value", change, "compared_group", "methods_agreeing")
+        first = [columns.pop(key) for key in keys if key in columns]
         super().__init__(session, replace(table, columns=(*first, *columns.values())), "", table)
         self._order = results.biomarkers.order
         self._graded = np.array(table["evidence"].values) != ""

@@ -28,6 +28,6 @@ def save_file(
     spared: Sequence[Path] = (),
 ) -> None:
     with session.attempting():
-        inputs = [*session.workspace.input_files(), *spared]
+        inputs = [*session.inputs(), *spared]
         if path := ask_to_save(session.window, name, kind, inputs):
             session.write(path, partial(write, path))
