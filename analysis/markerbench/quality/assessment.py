@@ -27,7 +27,14 @@ from markerbench.preprocessing.prepared import detected_values, unlogged
 from markerbench.preprocessing.resolving import FEWEST_QCS, included_rows
 from markerbench.quality.checks import check_study, exclusion_notice
 from markerbench.quality.components import Components, principal_components
-from markerbench.quality.maps import HeatMap, MissingMap, evenly_spread, heat_map, missing_map
+from markerbench.quality.maps import (
+    MOST_NAMED_FEATURES,
+    HeatMap,
+    MissingMap,
+    evenly_spread,
+    heat_map,
+    missing_map,
+)
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_SPECTRA = 60
@@ -64,6 +71,7 @@ class Quality:
     distributions: Change  # rows x QUANTILES; after the transform, before scaling
     spectra: Spectra | None
     heat_map: HeatMap
+    short_heat_map: HeatMap  # of so few features that each can be named
     headline: str
     summary: str
     notices: tuple[Notice, ...]
@@ -112,6 +120,7 @@ def assess_quality(dataset: Dataset, design: Design, options: Preprocessing) -> 
         )
     del raw, before
     clustered = heat_map(after[~is_qc], study, features)
+    short = heat_map(after[~is_qc], study, features, MOST_NAMED_FEATURES)
     after -= pipeline.centres
     after /= pipeline.scales
     components = principal_components(after, ~is_qc)
@@ -129,6 +138,7 @@ def assess_quality(dataset: Dataset, design: Design, options: Preprocessing) -> 
         distributions,
         spectra,
         clustered,
+        short,
         _headline(notices, components.beyond_limits[~is_qc], checked=cohort is not None),
         _summary(dataset, len(study), len(features), missing, qc_rsd),
         notices,

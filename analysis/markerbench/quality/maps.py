@@ -9,6 +9,7 @@ from markerbench.arrays import Indices, Mask, Matrix, Vector
 MOST_MAP_CELLS = 600  # along each side of the missing-value map
 MOST_HEAT_MAP_SAMPLES = 300
 MOST_HEAT_MAP_FEATURES = 100
+MOST_NAMED_FEATURES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,12 @@ def missing_map(missing: Mask) -> MissingMap:
     return MissingMap(shares, rows, features, missing.mean(axis=1), missing.mean(axis=0))
 
 
-def heat_map(values: Matrix, rows: Indices, features: Indices) -> HeatMap:
+def heat_map(
+    values: Matrix, rows: Indices, features: Indices, most: int = MOST_HEAT_MAP_FEATURES
+) -> HeatMap:
     """The most variable features of unscaled `values`, clustered by Ward's method."""
     spreads = values.std(axis=0, ddof=1)
-    columns = np.sort(np.argsort(-spreads, kind="stable")[:MOST_HEAT_MAP_FEATURES])
+    columns = np.sort(np.argsort(-spreads, kind="stable")[:most])
     scores = (values[:, columns] - values[:, columns].mean(axis=0)) / spreads[columns]
     shown = evenly_spread(len(rows), MOST_HEAT_MAP_SAMPLES)
     scores = scores[shown]

@@ -13,7 +13,6 @@ from markerbench_app.figures.plot import Plot, Points
 from markerbench_app.figures.samples import Labels, Samples
 from markerbench_app.widgets.basics import shortened
 
-_MOST_NAMED = 15  # features; the names of more would not fit
 _LARGEST_Z = 3
 _TREE, _STRIP = 0.13, 0.035  # as shares of the map's side
 
@@ -65,11 +64,13 @@ def _branches(tree: Matrix, depth: float) -> Matrix:
     return np.pad(scaled, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
 
 
-def heat_map_figure(samples: Samples) -> Figure:
-    dataset, clustered = samples.dataset, samples.quality.heat_map
+def heat_map_figure(samples: Samples, is_named: bool) -> Figure:
+    """Only a few features leave room for their names."""
+    dataset, quality = samples.dataset, samples.quality
+    clustered = quality.short_heat_map if is_named else quality.heat_map
     values = clustered.values.T
     height, width = values.shape
-    places = np.searchsorted(samples.quality.rows, clustered.rows)
+    places = np.searchsorted(quality.rows, clustered.rows)
     features = [dataset.feature_names[feature] for feature in clustered.features]
 
     def describe(down: int, across: int) -> str:
@@ -90,7 +91,6 @@ def heat_map_figure(samples: Samples) -> Figure:
         plot.line(along, top + out, ink, weight=0.6)
         along, out = _branches(clustered.feature_tree, width * _TREE)
         plot.line(-0.5 - out, along, ink, weight=0.6)
-        is_named = height <= _MOST_NAMED
         for place, name in enumerate(features if is_named else ()):
             plot.note(right + 0.01 * width, place, shortened(name, 110), anchor=(0, 0.5))
         plot.x.limits = -0.5 - width * _TREE, right + 0.6 * width * is_named
@@ -104,4 +104,4 @@ def heat_map_figure(samples: Samples) -> Figure:
         f"The {height} most variable features in {width} study samples, both clustered by Ward's "
         "method. The groups play no part in the choice or the order."
     )
-    return samples.figure("heat_map", "Clustered heat map", caption, draw, numbers, 0.9)
+    return samples.figure("heat_map", "Clustered heat map", caption, draw, numbers, 1.1)

@@ -34,7 +34,7 @@ def quality_figures(results: Results) -> Iterator[Figure]:
     yield from change_figures(samples)
     if quality.missing.by_sample.any():
         yield missing_map_figure(samples)
-    yield heat_map_figure(samples)
+    yield heat_map_figure(samples, is_named=True)
 
 
 def component_pairs(samples: Samples) -> dict[Pair, str]:

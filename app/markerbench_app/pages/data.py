@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from markerbench.dataset import Dataset
 from markerbench.design import MOST_GROUPS, group_sizes
-from markerbench.notices import Notice, counted, listed
+from markerbench.notices import Notice, counted
 from markerbench.output.dataset_tables import values_table
 from markerbench.output.table import Table
 from markerbench.quality import Quality
@@ -22,7 +22,6 @@ from markerbench_app.widgets.banner import Banner
 from markerbench_app.widgets.basics import button, row
 from markerbench_app.workspace import Entry
 
-_SET_ASIDE = {"qc": "QC", "blank": "blank", "standard": "standard"}
 _KINDS = {"intensities": "raw intensities", "logged": "logged or signed", "spectra": "spectra"}
 
 
@@ -94,11 +93,8 @@ def _headline(dataset: Dataset, groups: int) -> str:
 
 
 def _detail(dataset: Dataset, kind: str) -> str:
-    counts = {noun: dataset.sample_kinds.count(key) for key, noun in _SET_ASIDE.items()}
-    aside = listed(counted(count, noun) for noun, count in counts.items() if count)
     sentences = [
         dataset.source.credit or f"Read as: {dataset.source.format}.",
-        f"Kept out of the models: {aside}." if aside else "",
         f"The values are taken to be {_KINDS[kind]} (see Preprocessing)." if kind in _KINDS else "",
     ]
     return " ".join(filter(None, sentences))

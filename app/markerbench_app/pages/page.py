@@ -118,7 +118,7 @@ class Page(QWidget):
         if len(choices) > 1:
             choice = Choice(name, partial(self._repick, name))
             choice.offer(choices, chosen)
-            choice.setMinimumWidth(260 if within is None else 170)
+            choice.setMinimumWidth(260 if within is None else 200)
             parent = self.body if within is None else within
             parent.addLayout(row(label(name, "muted", wrap=False), choice, None))
         return chosen

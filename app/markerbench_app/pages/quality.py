@@ -1,10 +1,12 @@
 """Whether the study is sound, and what preprocessing does to it. No run is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QBoxLayout
 
 from markerbench.output.quality_tables import processed_table, sample_quality_table
 from markerbench.output.table import write_csv
@@ -30,7 +32,6 @@ from markerbench_app.widgets.basics import Card, Choice, button, label, row
 from markerbench_app.widgets.exclusions import ExcludedCard, ExclusionBar
 from markerbench_app.workspace import Entry
 
-_VIEWS = ("Samples", "Before and after", "Components", "Missing values", "Heat map")
 _STAGES: dict[Stage, str] = {
     "scaled": "After every step",
     "transformed": "Before scaling",
@@ -52,38 +53,81 @@ class QualityPage(AssessedPage):
             self.body.addWidget(Banner("problem", str(quality)))
             self._list_excluded(entry)
             return
+        views = {
+            "Overview": self._overview,
+            "Before and after": self._before_and_after,
+            "Components": self._components,
+            "Missing values": self._missing,
+            "Heat map": self._heat_map,
+        }
+        views[self.pick_view(list(views))](entry, quality)
+
+    def _overview(self, entry: Entry, quality: Quality) -> None:
         self.headline(quality.headline, quality.summary)
         # The exclusions have a card, and the Data page says what kind of table this is.
         self.notices(n for n in quality.notices if n.code not in ("excluded", "table-kind"))
         self.offer_spectra_preset(entry, quality)
         self._offer_qc_correction(entry, quality)
-        view = self.pick_view(_VIEWS)
-        choices = row(spacing=16)
-        self.body.addLayout(choices)
-        samples = Samples(entry.dataset, quality, None)
-        if view not in ("Components", "Missing values"):
-            group = entry.settings.design.group
-            columns = {name: name for name in entry.dataset.sample_annotations if name != group}
-            other = self.pick("Colour by", {"": group or "Nothing", **columns}, choices)
-            samples = replace(samples, column=other or group)
-        pair = (0, 1)
-        if view in ("Samples", "Components"):
+        with self._choices() as choices:
+            samples = self._coloured(entry, quality, choices)
             pair = self.pick("Components", component_pairs(samples), choices)
+        self._samples(entry, samples, pair)
+
+    def _before_and_after(self, entry: Entry, quality: Quality) -> None:
+        self.headline("These figures follow the Preprocessing settings.", quality.summary)
+        self.notices(n for n in quality.prepared.notices if n.code != "table-kind")
+        self.offer_spectra_preset(entry, quality)
+        self._offer_qc_correction(entry, quality)
+        with self._choices() as choices:
+            samples = self._coloured(entry, quality, choices)
+        for figure in change_figures(samples):
+            self.cards(self.figure(figure))
+        self.cards(self._steps(samples))
+
+    def _components(self, entry: Entry, quality: Quality) -> None:
+        self.headline(
+            f"The first principal component holds {quality.components.explained[0]:.0%} of the "
+            "variation between samples.",
+            "Components are found without looking at the groups.",
+        )
+        samples = Samples(entry.dataset, quality, None)
+        pair = self.pick("Components", component_pairs(samples))
+        self.cards(self.figure(scree_figure(samples)), self.figure(loadings_figure(samples, pair)))
+
+    def _missing(self, entry: Entry, quality: Quality) -> None:
+        shares = quality.missing.by_sample
+        worst = entry.dataset.sample_names[quality.rows[shares.argmax()]]
+        self.headline(
+            f"The sample with most missing values is {worst}, with {shares.max():.1%}."
+            if shares.any()
+            else "No value is missing."
+        )
+        figure = missing_map_figure(Samples(entry.dataset, quality, None))
+        self.cards(self.figure(figure), grows=True)
+
+    def _heat_map(self, entry: Entry, quality: Quality) -> None:
+        self.headline("Samples with similar profiles lie side by side, and so do features.")
+        sizes = {
+            True: "The top few, with names",
+            False: f"The top {len(quality.heat_map.features)}",
+        }
+        with self._choices() as choices:
+            samples = self._coloured(entry, quality, choices)
+            card = self.figure(heat_map_figure(samples, self.pick("Features", sizes, choices)))
+        card.setMinimumHeight(500)
+        self.cards(card, grows=True)
+
+    @contextmanager
+    def _choices(self) -> Iterator[QBoxLayout]:
+        self.body.addLayout(choices := row(spacing=16))
+        yield choices
         choices.addStretch(1000)
-        if view == "Samples":
-            self._samples(entry, samples, pair)
-        elif view == "Before and after":
-            for figure in change_figures(samples):
-                self.cards(self.figure(figure))
-            self.cards(self._steps(samples))
-        elif view == "Components":
-            figures = scree_figure(samples), loadings_figure(samples, pair)
-            self.cards(*map(self.figure, figures))
-        else:
-            draw = heat_map_figure if view == "Heat map" else missing_map_figure
-            card = self.figure(draw(samples))
-            card.setMinimumHeight(440)
-            self.cards(card, grows=True)
+
+    def _coloured(self, entry: Entry, quality: Quality, choices: QBoxLayout) -> Samples:
+        group = entry.settings.design.group
+        columns = {name: name for name in entry.dataset.sample_annotations if name != group}
+        other = self.pick("Colour by", {"": group or "Nothing", **columns}, choices)
+        return Samples(entry.dataset, quality, other or group)
 
     def _offer_qc_correction(self, entry: Entry, quality: Quality) -> None:
         options = quality.prepared.options

@@ -16,7 +16,7 @@ from markerbench_app.workspace import Entry, Workspace
 # The first setting of each stage. The settings are declared in the order in which they act.
 _STAGES = {
     "crop_from": "Spectra",
-    "qc_correction": "QCs and filters",
+    "qc_correction": "Correct and filter",
     "normalisation": "Normalise and fill",
     "transform": "Transform and scale",
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -75,6 +75,7 @@ def add_column(session: Session, column: NewColumn) -> None:
             column.added_to(entry.dataset),
             lambda recipe: replace(recipe, columns=(*recipe.columns, column)),
             f"Added the column “{column.heading}”.",
+            **({column.role: column.heading} if column.role else {}),
         )
 
 
@@ -97,40 +98,50 @@ def merge_labels(session: Session) -> None:
 
 
 def join_sheets(session: Session, entry: Entry, paths: list[Path]) -> None:
-    names = listed(path.name for path in paths)
+    names, history = listed(path.name for path in paths), _HISTORIES.get(entry.dataset)
+    layout = history.recipe.layout if history else None
+    join = partial(join_sheet, find_controls=layout is None or layout.find_controls)
+
+    def noted(recipe: Recipe) -> Recipe:
+        return replace(recipe, sheets=tuple(dict.fromkeys((*recipe.sheets, *paths))))
 
     def done(dataset: Dataset) -> None:
-        if now := session.workspace.entry(entry.key):
-            _amend(
-                session,
-                now,
-                dataset,
-                lambda recipe: replace(recipe, sheets=(*recipe.sheets, *paths)),
-                f"Joined {names}.",
-            )
+        now = session.workspace.entry(entry.key)
+        if now and now.dataset is entry.dataset:
+            _amend(session, now, dataset, noted, f"Joined {names}.")
+        elif now:  # it was changed meanwhile
+            join_sheets(session, now, paths)
 
     session.began.emit()
     session.jobs.start(
-        ("join", entry.key),
+        object(),
         f"Joining {names}",
-        lambda _: reduce(join_sheet, map(read_sheet, paths), entry.dataset),
+        lambda _: reduce(join, map(read_sheet, paths), entry.dataset),
         done,
     )
 
 
 def _amend(
-    session: Session, entry: Entry, dataset: Dataset, noted: Callable[[Recipe], Recipe], news: str
+    session: Session,
+    entry: Entry,
+    dataset: Dataset,
+    noted: Callable[[Recipe], Recipe],
+    news: str,
+    **design: str,
 ) -> None:
     """For a change that leaves the samples where they are."""
     if history := _HISTORIES.get(entry.dataset):
         _HISTORIES[dataset] = replace(history, recipe=noted(history.recipe))
-    _replace(session, entry, dataset, {row: row for row in range(dataset.n_samples)}, news)
+    _replace(
+        session, entry, dataset, {row: row for row in range(dataset.n_samples)}, news, **design
+    )
 
 
 def _replace(
-    session: Session, entry: Entry, dataset: Dataset, rows: dict[int, int], news: str
+    session: Session, entry: Entry, dataset: Dataset, rows: dict[int, int], news: str, **design: str
 ) -> None:
     settings = refitted(entry.settings, entry.dataset, dataset, rows)
+    settings = settings.changed(design=settings.design.changed(**design))
     if lost := len(entry.settings.design.exclusions) - len(settings.design.exclusions):
         news += f" Dropped {counted(lost, 'exclusion')} whose sample can no longer be found."
     if session.workspace.state.current != entry.key:

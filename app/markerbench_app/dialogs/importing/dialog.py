@@ -36,6 +36,10 @@ from markerbench_app.widgets.basics import (
 
 _MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 _KINDS: dict[SampleKind, str] = {"qc": "QC", "blank": "Blank", "standard": "Standard"}
+_DIFFERS = (
+    "This reading differs from the open data set: its files have changed, or your earlier changes "
+    "were made before the project was last opened. Check it before you apply it."
+)
 _AXES: tuple[Axis, ...] = ("columns", "rows")
 
 
@@ -64,6 +68,10 @@ class ImportDialog(QDialog):
         self.names = button("Column from names…", self._make_column)
         self.accept_button = button("Import" if key is None else "Apply", self.accept, "primary")
         self._notes = column(spacing=6)
+        entry = session.workspace.entry(key)
+        self.differs = Banner(
+            "warning", _DIFFERS if entry and not draft.gives(entry.dataset) else ""
+        )
         self._lay_out(draft)
         self.finished.connect(self._finish)
         self._show(draft)
@@ -81,7 +89,7 @@ class ImportDialog(QDialog):
         roles = row(*self.role_buttons.values(), hint)
         roles.setStretch(2, 1)
         cells = frame(column(roles, self.preview, margins=(10, 10, 10, 8)), "card")
-        notes = scrolling(frame(column(self._notes, None)))
+        notes = scrolling(frame(column(self.differs, self._notes, None, spacing=6)))
         notes.setFixedWidth(320)
         foot = row(
             button("Add a sample sheet…", self._add_sheet, icon="plus"),
@@ -137,6 +145,9 @@ class ImportDialog(QDialog):
         for path in draft.recipe.sheets:
             others = tuple(each for each in draft.recipe.sheets if each != path)
             self._list_addition(f"Sample sheet: {path.name}", sheets=others)
+        for name in draft.dataset.source.paths[1:] if draft.dataset else ():
+            if Path(name) not in draft.recipe.sheets:
+                self._notes.addWidget(Banner("info", f"Found beside the table: {Path(name).name}"))
         for new in draft.recipe.columns:
             rest = tuple(each for each in draft.recipe.columns if each is not new)
             self._list_addition(f"New column: {new.heading}", columns=rest)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import compress
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -75,7 +76,8 @@ class NamesDialog(Message):
         clear(self._tick_list)
         self.ticks = []
         parts = name_parts(self._dataset.sample_names, self.digits.isChecked())[:_MOST_PARTS]
-        values = [list(dict.fromkeys(filter(None, part))) for part in parts]
+        is_study = self._dataset.is_kind("study")
+        values = [list(dict.fromkeys(filter(None, compress(part, is_study)))) for part in parts]
         first = next((at for at, found in enumerate(values) if len(found) > 1), 0)
         for at, found in enumerate(values):
             text = f"Part {at + 1}: {listed(found, most=4)}"

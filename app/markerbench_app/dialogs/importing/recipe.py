@@ -110,6 +110,17 @@ class Draft:
     def is_clear(self) -> bool:
         return bool(self.dataset and all(each.code != DOUBT for each in self.dataset.notices))
 
+    def gives(self, dataset: Dataset) -> bool:
+        def outline(each: Dataset) -> object:
+            return (
+                each.source.sha256,
+                each.sample_names,
+                each.feature_names,
+                each.sample_annotations,
+            )
+
+        return self.dataset is not None and outline(self.dataset) == outline(dataset)
+
     @property
     def n_numbers(self) -> int:
         return int((self.reading.cells.kinds == NUMBER).sum()) if self.reading else 0
