@@ -3,11 +3,15 @@
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 Numbers = Mapping[str, Sequence[float | None]]
 # Maths libraries round their last digits differently.
 _RELATIVE, _ABSOLUTE = 1e-6, 1e-9
+# With more features than samples, the later components of LDA-PLS and ex-LDA-PLS magnify
+# rounding until a few samples are called differently, even on one computer.
+_SWEEPS, _SWEEPS_ABSOLUTE = "urine-thorough/sweeps/", 0.05
 
 
 def check(holds: object, claim: str) -> None:
@@ -19,10 +23,11 @@ def check(holds: object, claim: str) -> None:
 def differences(found: Numbers, expected: Numbers) -> list[str]:
     """The columns that are missing on either side, or whose numbers differ."""
 
-    def alike(one: float | None, other: float | None) -> bool:
+    def alike(key: str, one: float | None, other: float | None) -> bool:
         if one is None or other is None:
             return one is other
-        return math.isclose(one, other, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
+        margin = _SWEEPS_ABSOLUTE if key.startswith(_SWEEPS) else _ABSOLUTE
+        return math.isclose(one, other, rel_tol=_RELATIVE, abs_tol=margin)
 
     return sorted(
         key
@@ -30,7 +35,7 @@ def differences(found: Numbers, expected: Numbers) -> list[str]:
         if key not in found
         or key not in expected
         or len(found[key]) != len(expected[key])
-        or not all(map(alike, found[key], expected[key]))
+        or not all(map(partial(alike, key), found[key], expected[key]))
     )
 
 
@@ -46,7 +51,7 @@ def check_program(start: Callable[..., str], folder: Path, expected: Numbers) ->
     compiled = record["kernels_compiled"]
     check(not compiled, f"it has no kernel to compile {compiled or ''}")
     differing, count = differences(record["numbers"], expected), sum(map(len, expected.values()))
-    check(not differing, f"its {count:,} numbers are those from source {differing or ''}")
+    check(not differing, f"its {count:,} numbers agree with those from source {differing or ''}")
 
 
 def check_command(start: Callable[..., str], out: Path) -> None:

@@ -36,7 +36,7 @@ def self_test(folder: Path, offscreen: bool) -> int:
         tour = Tour(folder)
         sys.excepthook = lambda _kind, error, _trace: tour.faults.append(error)
         sys.addaudithook(_refuse_network)
-        with install_recorder("numba:compile") as compiling:  # type: ignore[no-untyped-call]
+        with install_recorder("numba:compile") as compiling:
             steps = run_steps(tour.steps())
         tour.close()
     compiled = {event.data["dispatcher"].py_func for _, event in compiling.buffer}

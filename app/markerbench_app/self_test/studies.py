@@ -51,6 +51,8 @@ THOROUGH = "urine-thorough"
 STUDIES = {
     **{key: _study(key, "default", _ALL) for key in EXAMPLES},
     **{f"coffee-{key}": _study("coffee", key, _UNSHUFFLED) for key in PRESETS if key != "default"},
+    # For its preprocessing. Baselines are good to eight digits, which can move where an SVM stops.
+    "coffee-spectra": _study("coffee", "spectra", {"methods": ["pls"]}),
     "urine-corrected": _study("urine", "default", _CORRECTED),
     THOROUGH: _study("urine", "default", _ALL, _THOROUGH),
 }
