@@ -71,13 +71,14 @@ class BuildLocator:
     numba's own locators go by the program's path and contents, and miss a changed callee.
     """
 
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], file: str) -> None:
+        self._py_file = file  # numba names it in warnings
         self._module = function.__module__
         self._folder = Path(os.environ["NUMBA_CACHE_DIR"])
 
     @classmethod
-    def from_function(cls, function: Callable[..., object], _file: str) -> Self:
-        return cls(function)
+    def from_function(cls, function: Callable[..., object], file: str) -> Self:
+        return cls(function, file)
 
     def ensure_cache_path(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
