@@ -36,7 +36,8 @@ def ensure_application(offscreen: bool = False) -> QApplication:
         # Windows always has a desktop, and without it Qt would find none of its fonts.
         platform = ["-platform", "offscreen"] if offscreen and sys.platform != "win32" else []
         # Given the arguments, Qt on macOS does not send those files again as events.
-        application = Application(["markerbench", *platform, *sys.argv[1:]])
+        arguments = sys.argv[1:] if sys.platform == "darwin" else []
+        application = Application(["markerbench", *platform, *arguments])
     _set_up(application)
     return application
 

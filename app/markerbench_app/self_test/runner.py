@@ -50,7 +50,7 @@ def self_test(folder: Path, offscreen: bool) -> int:
         "numbers": tour.numbers,
     }
     (folder / RECORD).write_text(json.dumps(record, indent=1), encoding="utf-8")
-    print(f"The self-test {'passed' if passed else 'FAILED'}. See {folder / RECORD}")
+    print(f"The self-test {'passed' if passed else 'FAILED'}. The details are in {RECORD}.")
     return 0 if passed else 1
 
 
