@@ -112,7 +112,12 @@ def test_exports_and_copies_follow_the_filter(qtbot, window, page, answer, tmp_p
         settle(qtbot, window)
     some = pd.read_excel(tmp_path / "a.xlsx", engine="openpyxl")
     assert list(some["feature"]) == listed(page) and {"HMDB", "evidence_rule"} < set(some)
-    assert len(pd.read_csv(tmp_path / "b.csv")) == 30
+    whole = pd.read_csv(tmp_path / "b.csv")
+    assert (
+        len(whole) == 30 and whole["methods_agreeing"][0] == "3 of 3: Test, Random forest, PLS-DA"
+    )
+    agreeing = whole["methods_agreeing"].str.contains("PLS-DA", na=False)
+    assert list(agreeing) == list(whole["rank_pls"] <= 10)
     from_menu(card.copy, "Copy “HMDB”")
     assert QApplication.clipboard().text().split("\n") == list(some["HMDB"].dropna())
 

@@ -126,6 +126,7 @@ def test_the_training_file_is_no_external_test():
     training = replace(TRAINING, source=Source(paths=("private/study.csv",), sha256="ab"))
     locked = panel_of(training, size=2).locked
     assert codes(predict(locked, training)) == ["training-table"]
+    assert codes(predict(locked, TRAINING)) == ["training-table"]  # saved anew
     assert locked.source.paths == ()
 
 

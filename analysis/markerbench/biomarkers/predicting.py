@@ -35,7 +35,7 @@ class Predictions:
 
 def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None) -> Predictions:
     """Without a design, the training table's column names are tried, then the file's own roles."""
-    design = design or _like_training(locked, dataset)
+    design = design or design_like_training(locked, dataset)
     columns, notices = match_features(locked, dataset)
     prepared = prepare_new(locked.pipeline, dataset, design, columns)
     rows = np.flatnonzero(
@@ -59,9 +59,7 @@ def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None)
             "Their predictions may be wrong. Check the units, the preparation and the instrument."
         )
         notices.append(Notice("unfamiliar-samples", "warning", message, remedy))
-    if locked.source.sha256 and dataset.source.sha256 == locked.source.sha256:
-        message = "The model was trained on this very file, so its performance here is flattered."
-        notices.append(Notice("training-table", "warning", message, "Test it on new samples."))
+    retested = bool(locked.source.sha256) and dataset.source.sha256 == locked.source.sha256
     if locked.source.simulated:
         notices.append(
             Notice("simulated-model", "warning", "The model was trained on simulated data.")
@@ -78,6 +76,9 @@ def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None)
     else:
         everyone = Split(np.arange(0), np.arange(len(cohort.rows)))
         known = np.searchsorted(rows, cohort.rows)
+        # A table that was saved anew has another checksum, but the same spreads.
+        spreads = values[known].std(axis=0, ddof=1)
+        retested |= np.allclose(spreads, locked.familiarity.spreads, rtol=1e-6, atol=0)
         assessment = assess(
             HeldOut.of([everyone], cohort),
             scores[known],
@@ -86,6 +87,9 @@ def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None)
             locked.prevalence,
         )
         summary += f" In the {len(known):,} whose group is known: {performance_phrase(assessment)}."
+    if retested:
+        message = "The model was trained on this very table, so its performance here is flattered."
+        notices.insert(0, Notice("training-table", "warning", message, "Test it on new samples."))
     return Predictions(
         locked.groups,
         locked.prevalence,
@@ -175,7 +179,7 @@ def _missing(locked: LockedModel, dataset: Dataset, absent: Indices) -> InputErr
     )
 
 
-def _like_training(locked: LockedModel, dataset: Dataset) -> Design:
+def design_like_training(locked: LockedModel, dataset: Dataset) -> Design:
     group, subject, batch, order = (
         old if old in dataset.sample_annotations else new
         for old, new in zip(astuple(locked.roles), astuple(dataset.roles), strict=True)

@@ -5,7 +5,15 @@ from dataclasses import astuple
 
 import numpy as np
 
-from markerbench.biomarkers import TEST, Agreement, Assessment, Biomarkers, Panel, Predictions
+from markerbench.biomarkers import (
+    TEST,
+    Agreement,
+    Assessment,
+    Biomarkers,
+    Panel,
+    Predictions,
+    in_top,
+)
 from markerbench.biomarkers.panel import OPTIMISTIC
 from markerbench.dataset import Dataset
 from markerbench.output.labels import METRICS, method_label
@@ -111,6 +119,7 @@ def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
             "The geometric mean of the methods’ ranks. Plain LDA counts only if it is alone.",
             ".1f",
         ),
+        _agreeing_column(found),
     ]
     for key, importances in found.importances.items():
         label = ranking_label(key)
@@ -133,6 +142,16 @@ def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
     columns.append(Column(RULE_COLUMN, (found.rule,) * dataset.n_features, "Grading rule"))
     table = Table("biomarkers", "Biomarkers", tuple(columns))
     return table.annotated(dataset.feature_annotations).take(found.order)
+
+
+def _agreeing_column(found: Biomarkers) -> Column:
+    tops = in_top(found, found.top)
+    cells = [""] * len(found.grades)
+    for feature in np.flatnonzero(np.any(list(tops.values()), axis=0)):
+        labels = [ranking_label(key) for key, top in tops.items() if top[feature]]
+        cells[feature] = f"{len(labels)} of {len(tops)}: {', '.join(labels)}"
+    meaning = f"Which of the test and the methods rank it among their top {found.top}."
+    return Column("methods_agreeing", cells, f"In the top {found.top} of", meaning)
 
 
 def _group_columns(found: Biomarkers) -> list[Column]:

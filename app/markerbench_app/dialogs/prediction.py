@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QLayout
 
 from markerbench.biomarkers import Assessment, LockedModel, Predictions, predict
-from markerbench.biomarkers.predicting import _like_training
+from markerbench.biomarkers.predicting import design_like_training
 from markerbench.dataset import Dataset
 from markerbench.design import Design
 from markerbench.notices import InputError, counted, listed
@@ -97,7 +97,7 @@ class PredictionDialog(QDialog):
     def _predict(self, read: Callable[[], Dataset], design: Design | None) -> None:
         def work(_: object) -> tuple[Dataset, Design, Predictions]:
             dataset = read()
-            used = design or _like_training(self._locked, dataset)
+            used = design or design_like_training(self._locked, dataset)
             return dataset, used, predict(self._locked, dataset, used)
 
         self._say("Working…")
