@@ -69,7 +69,7 @@ class Autosave(QObject):
         """Empty if there is nothing to recover."""
         if not self._left:
             return ""
-        when = f"{self._left[-1][0]:%d %B at %H:%M}"
+        when = f"{self._left[-1][0]:%Y-%m-%d at %H:%M}"
         return f"Markerbench did not close properly. It kept your unsaved work from {when}."
 
     def recover(self) -> None:

@@ -4,7 +4,14 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QTextCursor, QTextDocument, QTextLength, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextLength,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from markerbench_app import theme
@@ -48,8 +55,8 @@ class Manual(QDialog):
         self.resize(860, min(860, self.screen().availableSize().height() - 80))
 
     def turn_to(self, name: str) -> None:
-        self.follow(QUrl.fromLocalFile(manual_folder() / name))
         self.show()
+        self.follow(QUrl.fromLocalFile(manual_folder() / name))
         self.raise_()
         self.text.setFocus()
 
@@ -58,6 +65,7 @@ class Manual(QDialog):
         if _in_manual(target) and target.path().endswith(".md"):
             self.note.clear()
             self.text.setSource(target, QTextDocument.ResourceType.MarkdownResource)
+            self.text.scrollToAnchor(target.fragment())
         else:
             self.note.setText(f"Not part of this manual: {link.toDisplayString()}")
 
@@ -74,9 +82,9 @@ class _Pages(QTextBrowser):
         block = document.begin()
         while block.isValid():
             cursor, format = QTextCursor(block), block.blockFormat()
-            if format.headingLevel():
-                format.setTopMargin(20)
-                format.setBottomMargin(8)
+            if not (cursor.currentTable() or format.nonBreakableLines()):  # code has those
+                format.setTopMargin(22 if format.headingLevel() else 4 if block.textList() else 10)
+                format.setBottomMargin(4 if block.textList() else 10)
                 cursor.setBlockFormat(format)
             for run in block.textFormats():
                 look = run.format
@@ -99,8 +107,12 @@ class _Pages(QTextBrowser):
                 ruled = table.format()
                 ruled.setCellPadding(5)
                 ruled.setBorderBrush(QColor(colours.edge))
+                ruled.setBorder(1)
+                ruled.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                ruled.setBorderCollapse(True)
+                ruled.setCellSpacing(0)
+                ruled.setBottomMargin(10)
                 table.setFormat(ruled)
-        self.scrollToAnchor(self.source().fragment())
 
 
 def _anchor(heading: str) -> str:

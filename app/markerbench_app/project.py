@@ -35,6 +35,7 @@ class OpenProject(QObject):
         self._session, self._workspace = session, session.workspace
         self.path: Path | None = None
         self._saved = State().contents
+        self._workspace.changed.connect(self._forget_if_empty)
 
     @property
     def modified(self) -> bool:
@@ -45,7 +46,6 @@ class OpenProject(QObject):
         def clear() -> None:
             self._session.cancel_runs()
             self._workspace.restore(())
-            self._settle(None, State())
 
         self.after_asking_to_save(clear)
 
@@ -134,6 +134,11 @@ class OpenProject(QObject):
 
         work = partial(write_state, state, path)
         self._session.jobs.start(("save project", path), f"Saving {path.name}", work, done)
+
+    def _forget_if_empty(self) -> None:
+        """Or the next table to be opened would be saved over the last project."""
+        if self.path and not self._workspace.state.entries:
+            self._settle(None, State())
 
     def _settle(self, path: Path | None, saved: State) -> None:
         self.path, self._saved = path, saved.contents

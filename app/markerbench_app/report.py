@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
 import numpy as np
@@ -34,18 +35,16 @@ from markerbench_app.printing import print_blocks
 from markerbench_resources import FOLDER
 
 Draw = Callable[[Callable[[], QImage]], QImage]  # calls its argument on the GUI thread
-_PAPER = Paper(width_mm=85, dpi=300)  # two fit side by side on A4
 _BLOCK = "<!--block-->"  # in the template, between the parts that a page break must not split
 _MOST_BIOMARKERS = 30
 _MOST_GROUPS = 5  # side by side in the cohort table
-# For each section, the figures that it shows if the run has them.
+# For each section, rows of figures: two side by side, or one across the page. A run may lack any.
 _FIGURES = {
-    "data": ("pca", "pca_scores", "missing_values"),
-    "performance": ("roc", "error_rates"),
-    "validation": ("error_by_scheme", "permutation_auc", "error_by_features", "elimination"),
-    "models": ("pls_scores", "pls_vip"),
-    "biomarkers": ("volcano", "selection_frequency", "heat_map", "ranks"),
-    "panel": ("panel_sizes", "panel_roc", "panel_calibration", "panel_predictive_values"),
+    "data": [("pca_scores", "outlier_distances")],
+    "performance": [("roc", "error_rates")],
+    "validation": [("permutation_auc",), ("elimination",)],
+    "biomarkers": [("volcano", "feature_1_*")],
+    "panel": [("panel_sizes", "panel_roc"), ("panel_calibration", "panel_predictive_values")],
 }
 
 
@@ -54,6 +53,7 @@ class _Picture:
     figure: Figure
     address: str
     shape: float  # height over width
+    wide: bool
 
 
 class Report:
@@ -70,18 +70,22 @@ class Report:
         return print_blocks([head + block for block in blocks], title)
 
     @cached_property
-    def _pictures(self) -> dict[str, list[_Picture]]:
-        named = {figure.name: figure for figure in self._figures}
-        return {
-            section: [self._picture(named[name]) for name in names if name in named]
-            for section, names in _FIGURES.items()
-        }
+    def _pictures(self) -> dict[str, list[list[_Picture]]]:
+        def found(row: tuple[str, ...]) -> list[_Picture]:
+            firsts = (
+                next((each for each in self._figures if fnmatchcase(each.name, pattern)), None)
+                for pattern in row
+            )
+            return [self._picture(figure, wide=len(row) == 1) for figure in firsts if figure]
 
-    def _picture(self, figure: Figure) -> _Picture:
-        image, buffer = self._draw(partial(figure_image, figure, _PAPER)), QBuffer()
+        return {section: list(filter(None, map(found, rows))) for section, rows in _FIGURES.items()}
+
+    def _picture(self, figure: Figure, wide: bool) -> _Picture:
+        paper = Paper(width_mm=174 if wide else 85, dpi=300)
+        image, buffer = self._draw(partial(figure_image, figure, paper)), QBuffer()
         image.save(buffer, "PNG")  # type: ignore[call-overload]
         address = "data:image/png;base64," + base64.b64encode(buffer.data().data()).decode()
-        return _Picture(figure, address, image.height() / image.width())
+        return _Picture(figure, address, image.height() / image.width(), wide)
 
     def _render(self, printed: bool) -> str:
         results = self._results

@@ -1,13 +1,27 @@
 """What a user does with the mouse and keyboard."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 
 def click(widget, at=None):
     assert widget.isVisible() and widget.isEnabled()
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or QPoint(8, widget.height() // 2))
+
+
+def press(parent, text):
+    (button,) = [b for b in parent.findChildren(QPushButton) if b.text().strip() == text]
+    click(button)
+
+
+def choose_action(window, text):
+    """From the menu bar."""
+    actions = window.menuBar().findChildren(QAction)
+    (action,) = [each for each in actions if each.text().replace("&", "") == text]
+    assert action.isEnabled()
+    action.trigger()
 
 
 def choose(drop_down, text):

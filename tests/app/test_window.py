@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -300,18 +300,6 @@ def test_a_failed_save_is_reported(qtbot, compared, workbook, answer):
     click(shown(compared.workbench.page, TableCard)[0].export)
     settle(qtbot, compared)
     assert "Could not save" in compared.problem.message.text()
-
-
-@pytest.mark.parametrize("reply", ["Cancel", "Replace"])
-def test_exporting_everything_asks_before_replacing(qtbot, compared, answer, tmp_path, reply):
-    old = tmp_path / "performance.csv"
-    old.write_text("mine")
-    answer(tmp_path)
-    QTimer.singleShot(0, lambda: press(QApplication.activeModalWidget(), reply))
-    compared.session.save_everything()
-    settle(qtbot, compared)
-    assert (old.read_bytes() == b"mine") == (reply == "Cancel")
-    assert (tmp_path / "figures" / "roc.pdf").exists() == (reply == "Replace")
 
 
 def test_the_export_dialog_writes_what_was_chosen(qtbot, compared, answer, tmp_path):

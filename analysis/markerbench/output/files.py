@@ -19,8 +19,10 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(4)}.partial{target.suffix}")
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(None, "The file is read-only")
+        if target.is_file():
+            if not os.access(target, os.W_OK):
+                raise PermissionError(None, "The file is read-only")
+            target.open("rb+").close()  # on Windows, this fails while Excel has it open
         target.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         with draft.open("rb+") as written:

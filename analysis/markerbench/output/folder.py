@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,14 +52,13 @@ class OutputFolder:
                 if file.is_file()
             }
             self.require_free(files)
-            try:
+            self._written |= {name: _checksum(file) for name, file in files.items()}
+            # No file is replaced until all drafts are there, so a full disk mixes no two runs.
+            with ExitStack() as drafts:
+                record = drafts.enter_context(replacing(self.path / _RECORD))
+                record.write_text(json.dumps(self._written, indent=1), encoding="utf-8")
                 for name, file in files.items():
-                    with replacing(self.path / name) as draft:
-                        shutil.copyfile(file, draft)
-                    self._written[name] = _checksum(file)
-            finally:
-                with replacing(self.path / _RECORD) as draft:
-                    draft.write_text(json.dumps(self._written, indent=1), encoding="utf-8")
+                    shutil.copyfile(file, drafts.enter_context(replacing(self.path / name)))
 
 
 def _checksum(path: Path) -> str:
