@@ -1,5 +1,8 @@
 """Steps that treat each spectrum on its own. chemotools is slow to import, so it waits."""
 
+import threading
+from functools import lru_cache
+
 import numpy as np
 
 from markerbench.arrays import Indices, Matrix
@@ -8,6 +11,7 @@ from markerbench.notices import InputError
 from markerbench.preprocessing.choices import Preprocessing
 
 _BASELINE_ITERATIONS = 50
+_FITTING_BASELINES = threading.Lock()  # a second thread waits, then finds the answer ready
 _FLAT = 1e-9  # of a spectrum's largest value: any spread below this is rounding error
 
 
@@ -45,7 +49,8 @@ def reshape_spectra(spectra: Matrix, options: Preprocessing) -> Matrix:
     values = _bridged(spectra[measured])
     magnitudes = np.abs(values).max(axis=1)
     if options.baseline:
-        values = _without_baseline(values, options.baseline_stiffness)
+        with _FITTING_BASELINES:
+            values = _without_baseline(values.tobytes(), points, options.baseline_stiffness).copy()
     if options.smoothing:
         from chemotools.derivative import SavitzkyGolay
 
@@ -72,9 +77,12 @@ def _bridged(spectra: Matrix) -> Matrix:
     return spectra
 
 
-def _without_baseline(spectra: Matrix, stiffness: float) -> Matrix:
+@lru_cache(maxsize=2)
+def _without_baseline(content: bytes, points: int, stiffness: float) -> Matrix:
+    """Remembered, because it takes seconds and a change to any later step asks for it again."""
     from chemotools.baseline import ArPls
 
+    spectra = np.frombuffer(content).reshape(-1, points)
     remover = ArPls(
         lam=10**stiffness,
         nr_iterations=_BASELINE_ITERATIONS,
@@ -82,7 +90,7 @@ def _without_baseline(spectra: Matrix, stiffness: float) -> Matrix:
     )
     # ArPls starts every spectrum from the weights of the first one that it was fitted on. Zeros
     # leave those weights at one, so that no spectrum depends on another.
-    remover.fit(np.zeros((1, spectra.shape[1])))
+    remover.fit(np.zeros((1, points)))
     result = np.zeros_like(spectra)
     varies = np.ptp(spectra, axis=1) > 0
     if varies.any():

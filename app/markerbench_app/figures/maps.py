@@ -92,7 +92,7 @@ def heat_map_figure(samples: Samples, is_named: bool) -> Figure:
         along, out = _branches(clustered.feature_tree, width * _TREE)
         plot.line(-0.5 - out, along, ink, weight=0.6)
         for place, name in enumerate(features if is_named else ()):
-            plot.note(right + 0.01 * width, place, shortened(name, 110), anchor=(0, 0.5))
+            plot.note(right + 0.01 * width, place, shortened(name, 135), anchor=(0, 0.5))
         plot.x.limits = -0.5 - width * _TREE, right + 0.6 * width * is_named
         plot.y.limits = -0.5 - strip, top + height * _TREE
 

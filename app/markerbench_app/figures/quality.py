@@ -31,7 +31,8 @@ def quality_figures(results: Results) -> Iterator[Figure]:
     if design.batch and design.batch != design.group:
         yield replace(pca_figure(replace(samples, column=design.batch)), name="pca_by_batch")
     yield distances_figure(samples)
-    yield from change_figures(samples)
+    for figure in change_figures(samples):  # one above the other, to fit a journal's column
+        yield replace(figure, most_columns=1, shape=0.55)
     if quality.missing.by_sample.any():
         yield missing_map_figure(samples)
     yield heat_map_figure(samples, is_named=True)
@@ -76,14 +77,16 @@ def pca_figure(samples: Samples, pair: Pair = (0, 1)) -> Figure:
 
 
 def distances_figure(samples: Samples) -> Figure:
-    components = samples.quality.components
+    """Without the QCs, to which the limits do not apply."""
+    components, is_qc = samples.quality.components, samples.quality.is_qc
+    t2, residuals = np.where(is_qc, np.nan, [components.t2, components.residuals])
 
     def draw(canvas: Canvas) -> None:
         plot = canvas.plot("Hotelling's T²", "Residual distance")
         plot.reference(x=components.t2_limit, y=components.residual_limit)
-        samples.scatter(canvas, plot, components.t2, components.residuals)
+        samples.scatter(canvas, plot, t2, residuals)
 
-    measures = {"t2": components.t2, "residual_distance": components.residuals}
+    measures = {"t2": t2, "residual_distance": residuals}
     return samples.figure(
         "outlier_distances",
         "Samples that stand apart",

@@ -80,7 +80,8 @@ class Samples:
         cells = np.array(labels)
         if len(colours) <= _MOST_KEYS:
             for label in colours:
-                yield np.flatnonzero(cells == label), canvas.group_colour(label), label
+                name = f"{self.column} {label}" if label.isdigit() else label
+                yield np.flatnonzero(cells == label), canvas.group_colour(label), name
             return
         # Colours come round again, since one item for each of a thousand labels would be slow.
         study = [label for label in colours if label != _QC]
@@ -91,7 +92,7 @@ class Samples:
             yield np.flatnonzero(cells == _QC), _QC_COLOUR, _QC
 
     def name(self, place: int) -> str:
-        row = self.quality.rows[place]
+        row = int(self.quality.rows[place])
         cell = self.dataset.annotation(self.column)[row] if self.column else ""
         return self.dataset.sample_names[row] + (f"\n{self.column}: {cell}" if cell else "")
 
@@ -100,13 +101,13 @@ class Samples:
         size = 1.0 if len(rows) < 150 else 0.8 if len(rows) < 600 else 0.55
         chosen = np.flatnonzero(np.isin(rows, self.selected))
         if len(chosen):
-            colours = canvas.look.colours
-            plot.scatter(x[chosen], y[chosen], colours.ink, "Selected", size=size + 1)
+            plot.scatter(x[chosen], y[chosen], canvas.look.colours.ink, size=size + 1)
             plot.scatter(x[chosen], y[chosen], "#ffffff", size=size + 0.5)
             plot.points.clear()  # the rings must not answer for their points
         for at, colour, name in self.series(canvas):
-            names = [self.name(place) for place in at]
-            plot.scatter(x[at], y[at], colour, name, hover=names, ids=rows[at], size=size)
+            if np.isfinite(y[at]).any():
+                names = [self.name(place) for place in at]
+                plot.scatter(x[at], y[at], colour, name, hover=names, ids=rows[at], size=size)
         for place in chosen if len(chosen) <= _MOST_NAMED else ():
             plot.note(
                 x[place], y[place], self.dataset.sample_names[rows[place]], anchor=(0.5, -0.4)

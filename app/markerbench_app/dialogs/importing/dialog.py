@@ -34,7 +34,7 @@ from markerbench_app.widgets.basics import (
     tick_box,
 )
 
-_MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+_MARKS: dict[str | None, str] = {".": "Point (1.5)", ",": "Comma (1,5)"}
 _KINDS: dict[SampleKind, str] = {"qc": "QC", "blank": "Blank", "standard": "Standard"}
 _DIFFERS = (
     "This reading differs from the open data set: its files have changed, or your earlier changes "
