@@ -163,7 +163,9 @@ class _Study:
                 for key, each in trials[0].items()
             },
         )
-        covariates, baselines = self._baseline()
+        covariates, baselines = self.memory.once(
+            "baseline", settings.validation.schemes, self._baseline
+        )
         evaluations = tuple(
             evaluate(runner, plan, own | baseline)
             for plan, own, baseline in zip(self.plans, trials, baselines, strict=True)
@@ -220,8 +222,11 @@ class _Study:
 
     def build_panel(self, results: Results) -> Results:
         design, options = self.settings.design, self.settings.panel
-        panel = build_panel(
-            self.dataset, design, self.runner, self.plans[0], options, self.contestants
+        plan, contestants = self.plans[0], self.contestants
+        panel = self.memory.once(
+            "panel",
+            (plan.scheme, options, contestants.get(options.method)),
+            partial(build_panel, self.dataset, design, self.runner, plan, options, contestants),
         )
         return replace(results, panel=panel, notices=(*panel.notices, *results.notices))
 
@@ -250,4 +255,6 @@ class _Study:
 
     def sweep(self, results: Results) -> Results:
         entrants = curves.sweep_entrants(self.contestants, len(results.features))
-        return replace(results, sweeps=curves.sweep(self.runner, self._sweep_plan(), entrants))
+        plan = self._sweep_plan()
+        work = partial(curves.sweep, self.runner, plan, entrants)
+        return replace(results, sweeps=self.memory.once("sweeps", (plan.scheme, entrants), work))

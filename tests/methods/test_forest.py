@@ -89,6 +89,15 @@ def test_replicates_do_not_leak_into_the_out_of_bag_error():
     assert fit.details().error_by_trees[-1] > 0.35
 
 
+def test_out_of_bag_error_holds_for_pairs():
+    values, labels = correlated(2400, 20, effect=1.5)
+    subjects = np.arange(2400) // 2
+    values += np.random.default_rng(1).normal(size=(1200, 20))[subjects]
+    fit = fit_forest(training_set(values[:400], labels[:400], subjects[:400]), ForestOptions())
+    fresh = (fit.model.scores(values[400:]).argmax(axis=1) != labels[400:]).mean()
+    assert fit.details().error_by_trees[-1] == pytest.approx(fresh, abs=0.04)
+
+
 def test_shuffling_losses_agree_with_shuffling_whole_columns():
     values, labels = correlated(120, 6, effect=1.5)
     training, rng = training_set(values, labels), np.random.default_rng(0)

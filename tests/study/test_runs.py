@@ -31,7 +31,7 @@ def test_results_do_not_depend_on_threads():
 
 
 def test_only_what_a_change_touches_is_redone_and_the_numbers_are_the_same():
-    settings, memory = THOROUGH.overlaid({"validation": {"sweeps": False}}), Memory()
+    settings, memory = THOROUGH.overlaid({"panel": {"enabled": True}}), Memory()
     changed = settings.overlaid({"method_options": {"pls": {"latent_variables": 1}}})
     first, second = [], []
     compare(STUDY, settings, memory=memory, monitor=Monitor(first.append))

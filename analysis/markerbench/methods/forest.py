@@ -63,27 +63,24 @@ def fit_forest(training: TrainingSet, options: ForestOptions) -> Fit:
 
 
 def bootstrap(training: TrainingSet, trees: int) -> Integers:
-    """Trees x samples: how often each is drawn. A subject's replicates are drawn together.
+    """Trees x samples: how often each is drawn. A subject's samples are drawn together.
 
     Under equal priors every group gets as many draws as the smallest has subjects. Drawing more
     would repeat the same few samples, and the unpruned trees would still favour the large group.
     """
-    cells, cell_of_sample = np.unique(
-        training.labels * len(training.labels) + training.subjects, return_inverse=True
-    )
-    sizes = np.bincount(cells // len(training.labels))
+    membership, rng = training.membership, training.rng("bootstrap")
+    count, sizes, groups_each = len(membership), membership.sum(axis=0), membership.sum(axis=1)
     if training.priors == "observed":
-        sizes = np.array([len(cells)])
-    rng = training.rng("bootstrap")
-    picks = np.hstack(
-        [
-            rng.integers(end - size, end, (trees, sizes.min()))
-            for size, end in zip(sizes, np.cumsum(sizes), strict=True)
-        ]
-    )
-    picks += len(cells) * np.arange(trees)[:, None]
-    counts = np.bincount(picks.ravel(), minlength=trees * len(cells)).astype(np.int32)
-    return counts.reshape(trees, -1).take(cell_of_sample, axis=1)
+        picks = rng.integers(count, size=(trees, count))
+    elif groups_each.max() == 1:
+        members = map(np.flatnonzero, membership.T)
+        picks = np.hstack([rng.choice(each, (trees, sizes.min())) for each in members])
+    else:  # subjects span groups, which can then be equal only on average
+        expected = membership @ (sizes.min() / sizes) / groups_each
+        picks = rng.choice(count, (trees, round(expected.sum())), p=expected / expected.sum())
+    picks += count * np.arange(trees)[:, None]
+    counts = np.bincount(picks.ravel(), minlength=trees * count).astype(np.int32)
+    return counts.reshape(trees, count).take(training.subjects, axis=1)
 
 
 def grow_forest(
@@ -125,16 +122,9 @@ class _OutOfBag:
     model: ForestModel
     draws: Integers
 
-    def unseen(self) -> Mask:
-        subjects = self.training.subjects
-        seen = np.zeros((len(self.draws), subjects.max() + 1), dtype=bool)
-        trees, samples = np.nonzero(self.draws)
-        seen[trees, subjects[samples]] = True
-        return ~seen.take(subjects, axis=1)
-
     def ballots(self) -> Mask:
         """Trees x samples x groups."""
-        votes = np.where(self.unseen(), self.model.votes(self.training.space.values), -1)
+        votes = np.where(self.draws == 0, self.model.votes(self.training.space.values), -1)
         ballots: Mask = votes[..., None] == np.arange(self.training.n_groups)
         return ballots
 
@@ -157,7 +147,7 @@ class _OutOfBag:
             training.space.values,
             training.labels,
             training.weights(training.labels),
-            self.unseen(),
+            self.draws == 0,
             training.rng("shuffles").integers(2**64, size=len(self.draws), dtype=np.uint64),
         )
         # A feature that costs every tree exactly the same has no spread, and must not rank last.

@@ -75,6 +75,7 @@ class TrainingSet(Sharing):
         self.inner_folds, self.seed, self.stop = inner_folds, seed, stop
         self.group_sizes = np.bincount(labels)
         self.n_groups = len(self.group_sizes)
+        self.membership = group_membership(labels, self.subjects, self.n_groups)
         self.indicators: Matrix = np.eye(self.n_groups)[labels]
         # Two groups make one question; more make one for each group against the rest.
         self.targets: Matrix = self.indicators[:, 1:] if self.n_groups == 2 else self.indicators
@@ -116,8 +117,8 @@ class TrainingSet(Sharing):
         return len(self.fitting_rows) > 1
 
     def _fitting_rows(self) -> Mask:
-        membership = group_membership(self.labels, self.subjects, self.n_groups)
-        fold = deal_subjects(membership, self.inner_folds, self.rng("inner folds"))[self.subjects]
+        dealt = deal_subjects(self.membership, self.inner_folds, self.rng("inner folds"))
+        fold = dealt[self.subjects]
         rows = fold != np.arange(fold.max() + 2)[:, None]
         usable: Mask = rows[(rows @ self.indicators).all(axis=1)]
         return usable

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
-from markerbench.methods.base import Contestant
-
+Asked = TypeVar("Asked")
 T = TypeVar("T")
 
 
@@ -13,7 +12,7 @@ class Memory:
 
     def __init__(self) -> None:
         self._context: Hashable = None
-        self._kept: dict[Hashable, tuple[Contestant, Any]] = {}
+        self._kept: dict[Hashable, tuple[object, Any]] = {}
 
     def within(self, context: Hashable) -> "Memory":
         """A memory for one run, sharing this one's store if `context` is the same as last time."""
@@ -26,8 +25,8 @@ class Memory:
     def recall(
         self,
         stage: Hashable,
-        contestants: Mapping[str, Contestant],
-        compute: Callable[[Mapping[str, Contestant]], Mapping[str, T]],
+        contestants: Mapping[str, Asked],
+        compute: Callable[[Mapping[str, Asked]], Mapping[str, T]],
     ) -> dict[str, T]:
         """`compute` is given only the contestants whose result at this stage is not yet known."""
         known = {key: self._kept[stage, key] for key in contestants if (stage, key) in self._kept}
@@ -36,3 +35,7 @@ class Memory:
             results |= compute(missing)
         self._kept |= {(stage, key): (contestants[key], results[key]) for key in missing}
         return {key: results[key] for key in contestants}
+
+    def once(self, stage: Hashable, asked: object, compute: Callable[[], T]) -> T:
+        """For a stage with one result, which is kept while `asked` stays equal."""
+        return self.recall(stage, {"": asked}, lambda _: {"": compute()})[""]

@@ -131,10 +131,10 @@ def heat_map_figure(levels: Levels, features: Indices, marked: Sequence[int] = (
             Column("group", [cohort.groups[label] for label in labels]),
             *map(Column, _names(results, shown.features), shown.values),
         )
-        return Table("heat_map", "Heat map", columns)
+        return Table("top_features_heat_map", "Heat map", columns)
 
     return Figure(
-        "heat_map",
+        "top_features_heat_map",
         "Heat map of the top features",
         "Each column is a sample. The features were picked for differing in these samples, so "
         "the pattern is no further evidence.",

@@ -48,7 +48,7 @@ def fitted_score_figures(results: Results, key: str) -> Iterator[Figure]:
             results,
             "rf_out_of_bag_scores",
             "Out-of-bag scores of the forest",
-            _out_of_bag(results),
+            _OUT_OF_BAG,
             {key: details.out_of_bag_scores},
         )
     if not isinstance(details, PlsDetails):
@@ -66,13 +66,6 @@ def fitted_score_figures(results: Results, key: str) -> Iterator[Figure]:
         yield _score_plane(results, "opls_scores", "OPLS-DA view", caption, axes)
     first, title = {key: details.scores[:, 0]}, "PLS-DA component 1 by sample"
     yield by_sample_figure(results, "pls_component_1", title, flatters, first, "Component 1", 0)
-
-
-def _out_of_bag(results: Results) -> str:
-    caption = f"{FITTED} Each sample is voted on only by the trees that never saw its subject."
-    if results.cohort.paired:
-        caption += " In a paired study those are few, so held-out results are usually better."
-    return caption
 
 
 def _score_plane(
@@ -120,7 +113,7 @@ def _trees_figure(results: Results, details: ForestDetails) -> Figure:
     def numbers() -> Table:
         return Table(name, name, (Column("trees", trees), Column("error", errors)))
 
-    caption = f"{_out_of_bag(results)} If the curve is still falling at its end, grow more trees."
+    caption = f"{_OUT_OF_BAG} If the curve is still falling at its end, grow more trees."
     return figure_of(results, name, "Out-of-bag error by trees", caption, draw, numbers)
 
 
