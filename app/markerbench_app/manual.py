@@ -111,7 +111,7 @@ class _Pages(QTextBrowser):
                 ruled.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 ruled.setBorderCollapse(True)
                 ruled.setCellSpacing(0)
-                ruled.setBottomMargin(10)
+                ruled.setTopMargin(10)
                 table.setFormat(ruled)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from markerbench_app.figures.export import SCREEN_DPI
-from markerbench_app.theme import FONT, LIGHT
+from markerbench_app.figures.text import figure_font
+from markerbench_app.theme import LIGHT
 
 # In pixels
 _LEFT, _TOP, _WIDTH, _HEIGHT = 64, 60, 666, 984
@@ -38,16 +39,9 @@ def print_blocks(blocks: Iterable[str], title: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _font(pixels: int) -> QFont:
-    font = QFont(FONT)
-    font.setPixelSize(pixels)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font
-
-
 def _laid_out(html: str) -> QTextDocument:
     document = QTextDocument()
-    document.setDefaultFont(_font(12))
+    document.setDefaultFont(figure_font(9))
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
     document.setHtml(html)
@@ -79,7 +73,7 @@ def _pages(documents: Iterable[QTextDocument]) -> Iterator[list[_Piece]]:
 
 
 def _draw_footer(painter: QPainter, title: str, number: str) -> None:
-    painter.setFont(_font(10))
+    painter.setFont(figure_font(7.5))
     painter.setPen(QColor(LIGHT.muted))
     line = QRectF(_LEFT, _TOP + _HEIGHT + 22, _WIDTH, 16)
     fits = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _WIDTH - 120)

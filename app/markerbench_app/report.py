@@ -1,7 +1,6 @@
 """The report of a run, as one HTML file and as a PDF, both from one template."""
 
 import base64
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -39,7 +38,7 @@ _BLOCK = "<!--block-->"  # in the template, between the parts that a page break 
 _MOST_BIOMARKERS = 30
 _MOST_GROUPS = 5  # side by side in the cohort table
 # For each section, rows of figures: two side by side, or one across the page. A run may lack any.
-_FIGURES = {
+_FIGURES: dict[str, list[tuple[str, ...]]] = {
     "data": [("pca_scores", "outlier_distances")],
     "performance": [("roc", "error_rates")],
     "validation": [("permutation_auc",), ("elimination",)],
@@ -97,9 +96,6 @@ class Report:
             lstrip_blocks=True,
         )
         environment.tests["numeric"] = lambda column: isinstance(column.values, np.ndarray)
-        # A zero-width space, so that a long name cannot push a table off the page.
-        breakable = partial(re.sub, r"\w{16}(?=\w)", "\\g<0>\u200b")
-        environment.filters["breakable"] = breakable if printed else str
         return environment.get_template("report.html.jinja").render(
             printed=printed,
             version=__version__,

@@ -47,7 +47,7 @@ def test_the_pdf_loses_nothing_at_page_breaks(results, tmp_path):
     command = ["pdftotext", "-raw", "-enc", "UTF-8", tmp_path / "report.pdf", "-"]
     text = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
     assert set(re.findall(r"word(\d+)\.", text)) == set(map(str, range(2000)))
-    assert all(words in text for words in (*NAMES, "<i>haemolysed", "Benjamini Y"))
+    assert all(words in text for words in (*NAMES, "<i>haemolysed", "(n = 11)", "57:289-300"))
 
 
 def test_both_doors_export_the_same_files(qtbot, window, answer, tmp_path):

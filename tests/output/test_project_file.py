@@ -8,12 +8,15 @@ import pytest
 
 from markerbench.biomarkers import predict
 from markerbench.dataset import Source
+from markerbench.examples import EXAMPLES
+from markerbench.methods import METHODS
 from markerbench.notices import InputError
 from markerbench.output.methods_text import methods_text
 from markerbench.output.model_file import load_model
 from markerbench.output.project_file import Project, Study, load_project, save_project
 from markerbench.output.run_files import run_tables
 from markerbench.output.table import spreadsheet_cells, write_csv
+from markerbench.settings import Settings
 from markerbench.study import compare
 from tests.fixtures.make_format_1 import MODEL, NAMES, PERFORMANCE, PROJECT
 
@@ -151,3 +154,39 @@ def test_no_array_can_be_given_another_shape_or_a_wild_index(results, tmp_path):
             assert cells(run) and methods_text(run)
             assert run.pipeline.apply(run.prepare(), run.cohort.rows).shape == (23, 12)
     assert len(accepted) < len(members) / 4
+
+
+@pytest.mark.parametrize(
+    ("example", "changes"),
+    [
+        ("wine", {"methods": list(METHODS), "validation": {"permutations": 1, "sweeps": True}}),
+        ("wine", {"methods": ["lda"], "validation": {"schemes": ["loo"], "elimination": True}}),
+        ("coffee", {"preprocessing": {"smoothing": True, "scatter": "msc", "low_variance": 50}}),
+        (
+            "urine",
+            {
+                "design": {"groups": ["Before surgery", "After surgery"]},
+                "validation": {"schemes": ["batch", "holdout:0.3"]},
+                "panel": {"enabled": True, "features": [0, 1]},
+                "preprocessing": {
+                    "imputation": "knn",
+                    "normalisation": "pqn",
+                    "qc_correction": "drift",
+                    "qc_rsd_limit": 20,
+                    "batch_centring": True,
+                },
+            },
+        ),
+    ],
+)
+def test_the_checks_let_every_kind_of_honest_run_through(example, changes, tmp_path):
+    brief = {
+        "methods": ["pls"],
+        "validation": {"schemes": ["2x1"]},
+        "method_options": {"rf": {"trees": 5}},
+    }
+    settings = Settings(design=EXAMPLES[example].design).overlaid(brief).overlaid(changes)
+    run = compare(EXAMPLES[example].load(), settings)
+    save_project(Project.of(run), tmp_path / "p.mbench")
+    (reopened,) = load_project(tmp_path / "p.mbench").studies[0].runs
+    assert cells(reopened) == cells(run) and methods_text(reopened) == methods_text(run)
