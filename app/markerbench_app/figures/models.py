@@ -28,6 +28,8 @@ from markerbench_app.figures.importances import (
 
 _MOST_LABELLED_GROUPS = 8
 
+_OUT_OF_BAG = f"{FITTED} Each sample is voted on only by the trees that never saw its subject."
+
 
 def model_figures(results: Results) -> Iterator[Figure]:
     for key in results.models:

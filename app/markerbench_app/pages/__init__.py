@@ -3,10 +3,18 @@
 from markerbench_app.pages.biomarkers import BiomarkersPage
 from markerbench_app.pages.compare import ComparePage
 from markerbench_app.pages.data import DataPage
+from markerbench_app.pages.models import ModelsPage
 from markerbench_app.pages.page import Page
+from markerbench_app.pages.panel import PanelPage
+from markerbench_app.pages.quality import QualityPage
+from markerbench_app.pages.validate import ValidatePage
 
 PAGES: list[type[Page]] = [
     DataPage,
+    QualityPage,
     ComparePage,
+    ValidatePage,
+    ModelsPage,
     BiomarkersPage,
+    PanelPage,
 ]
