@@ -168,7 +168,7 @@ def test_the_figures_of_a_run_can_be_exported():
     np.testing.assert_array_equal(
         made["pca_scores"].numbers()["pc1"].values, quality.components.scores[:, 0]
     )
-    assert {"missing_map", "heat_map", "total_intensity"} < set(made)
+    assert {"missing_map", "clustered_heat_map", "total_intensity"} < set(made)
     assert not any(figure_image(each, Paper()).isNull() for each in made.values())
 
 

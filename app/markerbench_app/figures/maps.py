@@ -104,4 +104,4 @@ def heat_map_figure(samples: Samples, is_named: bool) -> Figure:
         f"The {height} most variable features in {width} study samples, both clustered by Ward's "
         "method. The groups play no part in the choice or the order."
     )
-    return samples.figure("heat_map", "Clustered heat map", caption, draw, numbers, 1.1)
+    return samples.figure("clustered_heat_map", "Clustered heat map", caption, draw, numbers, 1.1)
