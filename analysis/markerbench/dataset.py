@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from markerbench.arrays import Mask, Matrix, Vector
+from markerbench.arrays import Mask, Matrix, Signs, Vector
 from markerbench.notices import InputError, Notice, listed
 
 SampleKind = Literal["study", "qc", "blank", "standard"]
@@ -46,7 +46,7 @@ class Dataset:
     feature_annotations: Annotations = field(default_factory=dict)
     sample_kinds: tuple[SampleKind, ...] = ()  # left empty, every row is a study sample
     roles: Roles = Roles()
-    below_limit: Mask | None = None  # the NaN cells that said "< LOD" or the like
+    censored: Signs | None = None  # of NaN cells: -1 where it said "< LOD", 1 for "> ULOQ"
     axis: Vector | None = None  # of spectra: each feature's wavenumber, wavelength or shift
     identified: Mask | None = None  # features with a compound name, if only some have one
     source: Source = Source()

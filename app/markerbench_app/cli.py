@@ -49,6 +49,11 @@ def _parser() -> ArgumentParser:
         metavar="FILE",
         help="a sample sheet to join by name; may be repeated",
     )
+    files.add_argument("--sheet", metavar="NAME", help="the workbook's sheet with the values")
+    files.add_argument(
+        "--samples-in", choices=["rows", "columns"], help="which way round the table is"
+    )
+    files.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="“.” or “,”")
     files.add_argument(
         "--overwrite",
         action="store_true",
@@ -103,8 +108,13 @@ def _parser() -> ArgumentParser:
     return parser
 
 
+def _read(options: Namespace) -> Dataset:
+    guesses = {key: getattr(options, key) for key in ("sheet", "samples_in", "decimal")}
+    return read_table(options.table, options.metadata, **guesses)
+
+
 def _inspect(options: Namespace) -> None:
-    dataset = read_table(options.table, options.metadata)
+    dataset = _read(options)
     size = f"{counted(dataset.n_samples, 'sample')} × {counted(dataset.n_features, 'feature')}"
     print(f"{dataset.name}: {dataset.source.format}, {size}")
     if column := dataset.roles.group:
@@ -146,7 +156,7 @@ def _compare(options: Namespace) -> None:
 
 
 def _predict(options: Namespace) -> None:
-    model, dataset = load_model(options.model), read_table(options.table, options.metadata)
+    model, dataset = load_model(options.model), _read(options)
     predictions = predict(model, dataset)
     tables = [panel_predictions_table(dataset, predictions), notices_table(predictions.notices)]
     if predictions.assessment:
@@ -164,7 +174,7 @@ def _load(options: Namespace) -> tuple[Dataset, Settings]:
         if options.metadata:
             raise InputError("A project holds its own sample sheets. Leave out --metadata.")
         return load_project(options.table).on_show()
-    dataset = read_table(options.table, options.metadata)
+    dataset = _read(options)
     return dataset, Settings(design=Design.suggested(dataset))
 
 

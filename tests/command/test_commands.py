@@ -96,6 +96,16 @@ def test_inspect_writes_the_values_as_they_were(table):
     np.testing.assert_allclose(values, pd.read_csv(table).iloc[:, 4:], rtol=1e-14)
 
 
+def test_an_ambiguous_decimal_mark_is_refused_until_it_is_given(tmp_path, capsys):
+    rows = [f"s{row};{'ab'[row % 2]};1,{row}25;2,{row}75" for row in range(6)]
+    (tmp_path / "table.csv").write_text("\n".join(["Sample;Group;Urea;Lysine", *rows]))
+    command = ["inspect", str(tmp_path / "table.csv"), "--out", str(tmp_path / "out")]
+    assert main(command) == 1
+    assert "may mean 1025 or 1.025" in capsys.readouterr().err
+    assert main([*command, "--decimal", ","]) == 0
+    assert pd.read_csv(tmp_path / "out" / "values.csv")["Urea"][0] == 1.025
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -124,7 +134,7 @@ def test_an_empty_file_and_text_among_numbers_are_named(table, capsys):
     assert "I7 “spilt”" in notices["message"][0]
     table.write_text("")
     assert main(["compare", str(table), "--out", str(table.parent / "out")]) == 1
-    assert "study.csv is empty" in capsys.readouterr().err
+    assert "“study.csv” is empty" in capsys.readouterr().err
 
 
 def test_only_untouched_earlier_results_are_replaced(table, capsys):

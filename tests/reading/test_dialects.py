@@ -62,7 +62,7 @@ def test_any_ordinary_dialect_reads_back(
     np.testing.assert_array_equal(dataset.values, values)
     assert (dataset.sample_names, dataset.feature_names) == (SAMPLES, FEATURES)
     assert groups(dataset) == LABELS
-    assert (dataset.below_limit is not None) == (gap in ("n.d.", "< LOD"))
+    assert (dataset.censored is not None) == (gap in ("n.d.", "< LOD"))
 
 
 @settings(max_examples=300)

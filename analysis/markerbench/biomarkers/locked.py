@@ -109,6 +109,7 @@ class LockedModel:
         reference = pipeline.normaliser.reference if pipeline.normaliser else None
         offsets = pipeline.batch_offsets
         finite = [
+            (pipeline.extremes, (2, len(pipeline.inputs))),
             (pipeline.centres, pipeline.features.shape),
             (pipeline.scales, pipeline.features.shape),
             (self.familiarity.spreads, (size,)),

@@ -23,7 +23,7 @@ _Array = NDArray[Any] | None
 def design_fits(dataset: Dataset, design: Design) -> bool:
     return (
         dataset.values.size > 0
-        and _shaped(dataset.values.shape, dataset.below_limit)
+        and _shaped(dataset.values.shape, dataset.censored)
         and _shaped((dataset.n_features,), dataset.axis, dataset.identified)
         and all(each.row in range(dataset.n_samples) for each in design.exclusions)
     )
@@ -98,6 +98,7 @@ def _pipeline(results: Results) -> Checks:
     yield all(np.array_equal(np.intersect1d(*pair), pair[1]) for pair in pairwise(nested))
     yield _below(width, pipeline.decisions.candidates)
     yield _alike(pipeline.features, pipeline.centres, pipeline.scales)
+    yield pipeline.extremes.shape == (2, len(pipeline.inputs))
     for name, part in vars(pipeline.imputer).items():
         per_input = part[0] if name == "donors" else part
         yield per_input.shape == pipeline.inputs.shape

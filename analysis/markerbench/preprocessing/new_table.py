@@ -41,6 +41,9 @@ def prepare_new(pipeline: Pipeline, dataset: Dataset, design: Design, columns: I
             dataset.feature_names[column] if column >= 0 else "" for column in columns
         ),
         feature_annotations={},
+        censored=None
+        if dataset.censored is None
+        else dataset.censored[:, columns] * (columns >= 0),
     )
     values, _ = corrected_values(matched, design, options, decisions.window, decisions.qc_levels)
     prepared = assemble(matched, design, decisions, values, ())

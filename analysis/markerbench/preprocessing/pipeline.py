@@ -39,6 +39,7 @@ class BatchOffsets:
 class Pipeline:
     decisions: Decisions
     inputs: Indices  # the data set's columns that passed the detection and blank filters
+    extremes: Matrix  # their lowest and highest training values, for "< LOD" and "> ULOQ"
     normaliser: Normaliser | None
     imputer: Fills | Neighbours
     glog_offset: float
@@ -54,6 +55,7 @@ class Pipeline:
     def apply(self, prepared: Prepared, rows: Indices, through: Stage = "scaled") -> Matrix:
         """Rows x `features`. Each row's result depends on no other row given here."""
         values = _gather(prepared.values, rows, self.inputs)
+        _fill_censored(values, prepared, rows, self.inputs, self.extremes)
         if self.normaliser:
             self.normaliser.apply(values, _divisors(prepared, rows), self.options)
         if through != "normalised":
@@ -88,6 +90,8 @@ def fit_pipeline(prepared: Prepared, rows: Indices, smallest_group: int) -> Pipe
     """Learn from `rows` of the data set, of which the smallest group has `smallest_group`."""
     options = prepared.options
     inputs, values = _filtered(prepared, rows, smallest_group)
+    extremes = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+    _fill_censored(values, prepared, rows, inputs, extremes)
     divisors = _divisors(prepared, rows)
     if normaliser := fit_normaliser(values, divisors, options):
         normaliser.apply(values, divisors, options)
@@ -117,6 +121,7 @@ def fit_pipeline(prepared: Prepared, rows: Indices, smallest_group: int) -> Pipe
     return Pipeline(
         prepared.decisions,
         inputs,
+        extremes,
         normaliser,
         imputer,
         glog_offset,
@@ -132,6 +137,15 @@ def _gather(values: Matrix, rows: Indices, columns: Indices) -> Matrix:
     return chosen if len(columns) == values.shape[1] else chosen.take(columns, axis=1)
 
 
+def _fill_censored(
+    values: Matrix, prepared: Prepared, rows: Indices, columns: Indices, extremes: Matrix
+) -> None:
+    if prepared.censored is not None:
+        sides = prepared.censored[np.ix_(rows, columns)]
+        np.copyto(values, extremes[0], where=sides < 0)
+        np.copyto(values, extremes[1], where=sides > 0)
+
+
 def _divisors(prepared: Prepared, rows: Indices) -> Vector | None:
     return None if prepared.divisors is None else prepared.divisors[rows]
 
@@ -140,6 +154,8 @@ def _filtered(prepared: Prepared, rows: Indices, smallest_group: int) -> tuple[I
     options, decisions = prepared.options, prepared.decisions
     values = _gather(prepared.values, rows, decisions.candidates)
     detected = len(rows) - np.isnan(values).sum(axis=0)
+    if prepared.censored is not None:
+        detected += (prepared.censored[np.ix_(rows, decisions.candidates)] > 0).sum(axis=0)
     passed = informative(values) & (100 * detected >= options.detection_rate * smallest_group)
     if decisions.blank_floors is not None:
         means = mean_intensities(unlogged(values, options))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from markerbench.arrays import Indices, Mask, Matrix, Vector
+from markerbench.arrays import Indices, Mask, Matrix, Signs, Vector
 from markerbench.dataset import Dataset
 from markerbench.design import Design
 from markerbench.notices import InputError, Notice, counted, listed
@@ -31,6 +31,7 @@ class Decisions:
 class Prepared:
     decisions: Decisions
     values: Matrix  # the shape of the data set; NaN for non-detects and outside the window
+    censored: Signs | None  # the gaps that lie beyond a feature's range, and on which side
     divisors: Vector | None  # each row's internal standard or normalising annotation
     batches: tuple[str, ...]  # each row's, if batches are centred
     notices: tuple[Notice, ...]
@@ -152,7 +153,10 @@ def assemble(
     if options.batch_centring:
         batches = dataset.annotation(design.batch) if design.batch else ("",) * dataset.n_samples
     values.flags.writeable = False
-    return Prepared(decisions, values, divisors, batches, notices)
+    censored = dataset.censored
+    if censored is not None and options.table_kind == "intensities":
+        censored = np.maximum(censored, 0)  # imputation knows what to do with non-detects
+    return Prepared(decisions, values, censored, divisors, batches, notices)
 
 
 def _standard_column(dataset: Dataset, options: Preprocessing) -> int | None:

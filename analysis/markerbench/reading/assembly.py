@@ -15,7 +15,7 @@ from markerbench.reading.grid import Cells, distinct_headings
 from markerbench.reading.headings import words
 from markerbench.reading.labels import with_group_from_names, with_label_notices
 from markerbench.reading.layout import ABOUT_FEATURES, ABOUT_SAMPLES, DESIGN_ROLES, Axis, Reading
-from markerbench.reading.numbers import BELOW_LIMIT
+from markerbench.reading.numbers import ABOVE_LIMIT, BELOW_LIMIT
 from markerbench.reading.roles import as_labels, sample_kinds, suggest_roles
 from markerbench.reading.sheets import join_sheet
 from markerbench.reading.spectra import spectral_axis
@@ -45,7 +45,7 @@ def build(reading: Reading) -> Dataset:
     )
     if repeated := [line for line in layout.having("sample_name") if line in columns]:
         subject = subject or suggest_roles(names, dict([columns[repeated[0]]])).subject
-    below_limit = kinds == BELOW_LIMIT
+    censored = (kinds == ABOVE_LIMIT).view(np.int8) - (kinds == BELOW_LIMIT).view(np.int8)
     dataset = Dataset(
         reading.name,
         cells.numbers[block],
@@ -55,7 +55,7 @@ def build(reading: Reading) -> Dataset:
         feature_annotations,
         sample_kinds(names, annotations, group) if layout.find_controls else (),
         Roles(group, subject, batch, order),
-        below_limit if below_limit.any() else None,
+        censored if censored.any() else None,
         source=reading.source,
         notices=(*reading.notices, *notices),
     )

@@ -11,6 +11,7 @@ from markerbench.notices import InputError, Notice, counted, listed
 from markerbench.reading.grid import Cells
 from markerbench.reading.layout import ABOUT_FEATURES, ABOUT_SAMPLES, Reading
 from markerbench.reading.numbers import (
+    ABOVE_LIMIT,
     BELOW_LIMIT,
     EMPTY,
     NUMBER,
@@ -46,7 +47,7 @@ def findings(
         (
             OUT_OF_RANGE,
             "out-of-range",
-            "a value that is infinite or out of range",
+            "an infinite value",
             "Enter a number where you have one.",
         ),
     ):
@@ -66,6 +67,11 @@ def findings(
     if below := int(np.count_nonzero(kinds == BELOW_LIMIT)):
         message = f"Below a limit or not detected, so read as missing: {counted(below, 'cell')}."
         notices.append(Notice("below-limit", "info", message))
+    if above := int(np.count_nonzero(kinds == ABOVE_LIMIT)):
+        message = (
+            f"Above a limit: {counted(above, 'cell')}. Each counts as its feature's highest value."
+        )
+        notices.append(Notice("above-limit", "info", message))
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
         message = f"Some sample names occur more than once: {listed(repeated)}. All were kept."
         notices.append(Notice("repeated-sample-names", "info", message))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from markerbench.arrays import Vector
 
 DecimalMark = Literal[".", ","]
-EMPTY, NUMBER, MISSING, BELOW_LIMIT, OUT_OF_RANGE, OTHER_MARK, TEXT = range(7)
+EMPTY, NUMBER, MISSING, BELOW_LIMIT, ABOVE_LIMIT, OUT_OF_RANGE, OTHER_MARK, TEXT = range(8)
 
 SEPARATOR = "\x1f"  # between the cells of a stored row
 # Leads a number that a workbook stores as a number, to which no decimal mark applies.
@@ -24,7 +24,8 @@ _MARKS = {
     MISSING: r"#?n[./]? ?a\.?|<na>|nan|null|none|missing|[-–—.?]+|#[a-z/0]+[!?]|#nv|n[./]?[rm]\.?",
     BELOW_LIMIT: r"[<≤].*|n[./]? ?[dfq]\.?|b?l?lo[dq]|bdl|b[lq][lq]|not? (detected|found|peak)"
     r"|below .*",
-    OUT_OF_RANGE: r"[>≥].*|uloq|[-+]?(∞|inf|infinity)",
+    ABOVE_LIMIT: r"[>≥].*|a?uloq|alq|above .*",
+    OUT_OF_RANGE: r"[-+]?(∞|inf|infinity)",
 }
 _MARK = re.compile("|".join(f"(?P<kind{k}>{marks})" for k, marks in _MARKS.items()), re.IGNORECASE)
 _WRITTEN = {

@@ -29,7 +29,8 @@ def propose(
     file = replace(file, companions=tuple(metadata), decimal=decimal)
     chosen = _data_sheet(file) if sheet is None else sheet
     if not (file.cells(chosen).kinds != EMPTY).any():
-        raise InputError(f"{file.name} is empty. Choose the file or sheet that holds the table.")
+        name = file.path.name if file.path else file.name
+        raise InputError(f"“{name}” is empty. Choose the file or sheet that holds the table.")
     attempts = (recognise(file, chosen) for recognise in RECOGNISERS if samples_in is None)
     recognised = next(filter(None, attempts), None)
     if recognised:
