@@ -63,3 +63,9 @@ def print_heading(*cells):
     print()
     print_row(*cells)
     print_row(*["---"] * len(cells))
+
+
+def resident_megabytes():
+    """NaN except on Linux."""
+    status = Path("/proc/self/statm")
+    return int(status.read_text().split()[1]) * 4096 / 1e6 if status.exists() else np.nan
