@@ -88,7 +88,7 @@ class Jobs(QObject):
         super().__init__()
         self._wanted: dict[Hashable, Job] = {}
         self._dropped: list[Job] = []
-        self._timer = QTimer(self, interval=30)
+        self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._collect)
 
     def start(

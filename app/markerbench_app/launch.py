@@ -47,6 +47,8 @@ def _set_up(application: QApplication) -> object:
     application.setApplicationName("Markerbench")
     application.setApplicationVersion(__version__)
     theme.install(application)
+    # Painting gives up the interpreter lock many times, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
     # A collection on a worker thread would destroy plots there, which crashes Qt.
     # The cache keeps the collector alive.
     return GarbageCollector()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 class Session(QObject):
     began = Signal()  # the user has asked for something new, so old messages can go
+    warmed_up = Signal()
     opened = Signal()  # a data set
     compared = Signal()  # the data set on show has new results
     said = Signal(str)
@@ -75,8 +77,9 @@ class Session(QObject):
             settings = Settings(design=EXAMPLES["urine"].design)
             brief = {"validation": {"schemes": ["2x1"]}, "method_options": {"rf": {"trees": 10}}}
             _compare(EXAMPLES["urine"].load(), settings.overlaid(brief), job)
+            gc.freeze()  # the compiler keeps a great many objects
 
-        self.jobs.start("warm-up", "", work, lambda _: None)
+        self.jobs.start("warm-up", "", work, lambda _: self.warmed_up.emit())
 
     def ask_to_open(self) -> None:
         import_analysis()

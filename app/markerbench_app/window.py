@@ -53,6 +53,7 @@ class Window(QMainWindow):
         geometry, self._sides_shown = preferences.layout()
         self.restoreGeometry(geometry)
         self.session.project.changed.connect(self._refresh)
+        self.session.warmed_up.connect(self._build_workbench)
         self.session.said.connect(self.status.say)
         self.session.began.connect(self._dismiss)
         self.session.failed.connect(self.report)
@@ -101,15 +102,20 @@ class Window(QMainWindow):
         title = f"{name.replace('[*]', '[*][*]')}[*] – Markerbench" if name else "Markerbench[*]"
         self.setWindowTitle(title)
         self.setWindowModified(project.modified)
-        if entry and self.workbench is None:
+        if entry:
+            self._build_workbench()
+        for side in self.workbench.sides if self.workbench else ():
+            side.setVisible(self._sides_shown)
+        self._stack.setCurrentIndex(1 if entry else 0)
+
+    def _build_workbench(self) -> None:
+        if self.workbench is None:
             # It imports the analysis, which the start page does not wait for.
             from markerbench_app.workbench import Workbench
 
             self.workbench = Workbench(self.session)
             self._stack.addWidget(self.workbench)
-        for side in self.workbench.sides if self.workbench else ():
-            side.setVisible(self._sides_shown)
-        self._stack.setCurrentIndex(1 if entry else 0)
+            self.workbench.ensurePolished()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()):
