@@ -12,11 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog
 
-from benchmarks.workloads import print_heading, print_row, simulated, timed
+from benchmarks.workloads import print_heading, print_row, simulated_frame, timed
 from markerbench.biomarkers import MarkerFilter
 from markerbench_app.launch import ensure_application
 from markerbench_app.pages.biomarkers import Explorer
@@ -41,13 +40,6 @@ def start():
     print_row("To a usable window", f"{bare:.2f} s", f"{ours:.2f} s", f"{ours / bare:.2f}")
 
 
-def write_table(shape, path):
-    dataset = simulated(*shape, seed=5)
-    table = pd.DataFrame(dataset.values.round(1), dataset.sample_names, dataset.feature_names)
-    table.insert(0, "Group", dataset.annotation("group"))
-    table.to_csv(path, index_label="Sample")
-
-
 def watch(window, action, until=None):
     """Seconds until the work is done and painted, and the gaps in the event loop meanwhile."""
     loop, ticks, idle = QEventLoop(), [time.perf_counter()], []
@@ -69,7 +61,7 @@ def watch(window, action, until=None):
 
 
 def tour(shape, folder):
-    write_table(shape, folder / "table.csv")
+    simulated_frame(*shape).to_csv(folder / "table.csv")
     QFileDialog.getSaveFileName = lambda *a: (str(folder / Path(a[2]).name), "")
     QFileDialog.getExistingDirectory = lambda *_: str(folder / "everything")
     window = Window()

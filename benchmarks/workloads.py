@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 from markerbench.dataset import Dataset, Roles
 
@@ -29,6 +30,14 @@ def simulated(samples, features, seed=0):
         {"group": tuple(("control", "case")[label] for label in labels)},
         roles=Roles(group="group"),
     )
+
+
+def simulated_frame(samples, features):
+    """As a user's file would hold it. The seed is one that nothing was tuned on."""
+    dataset = simulated(samples, features, seed=5)
+    table = pd.DataFrame(dataset.values.round(1), dataset.sample_names, dataset.feature_names)
+    table.insert(0, "Group", dataset.annotation("group"))
+    return table.rename_axis("Sample")
 
 
 def run_r(values, labels, job):

@@ -67,9 +67,7 @@ class OpenProject(QObject):
             else:
                 self._settle(path, self._workspace.state)
             self._session.said.emit("Recovered your work." if recovered else f"Opened {path.name}.")
-            self._session.opened.emit()
-            if self._workspace.results:
-                self._session.compared.emit()
+            (self._session.compared if self._workspace.results else self._session.opened).emit()
 
         def ask(project: Project) -> None:
             # What has just been saved may be the very file that was read.
