@@ -15,6 +15,7 @@ from markerbench_resources import FOLDER
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _QT = ("PySide6_Essentials", "shiboken6")  # their wheels do not hold the LGPL
+_NOT_TEXT = (".RTF", ".DOCX")  # Microsoft's licences come in these forms too
 Notice = tuple[str, list[Path]]
 
 
@@ -47,7 +48,7 @@ def _python(bundled: Collection[Path]) -> Iterator[Notice]:
         package = json.loads(record.read_bytes())
         if package["name"] != "python" and any(home / f in bundled for f in package["files"]):
             texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-            plain = [text for text in texts if text.is_file() and text.suffix.lower() != ".rtf"]
+            plain = [text for text in texts if text.is_file() and text.suffix not in _NOT_TEXT]
             yield f"{package['name']} {package['version']}", plain
 
 

@@ -69,6 +69,8 @@ def _upgrade(windows: Windows, scratch: Path) -> None:
 
 
 def _double_click(windows: Windows, project: Path, screenshot: Path) -> None:
+    # Windows merges the user's file types with the computer's; Wine 8 reads only the latter.
+    windows.wine.run("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f")
     # Not through a pipe, which would stay open for as long as the window does.
     command = ["wine", "start", "/unix", str(project)]
     subprocess.run(command, env=windows.wine.env, stdout=subprocess.DEVNULL, check=True)
