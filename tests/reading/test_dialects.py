@@ -104,11 +104,24 @@ def test_workbook_numbers_and_decimal_commas_side_by_side(write):
     assert read_table(write({"S": rows}, "t.xlsx")).values[0].tolist() == [1.234, 1230.5]
 
 
-@pytest.mark.parametrize("word", ["clogged", "1_000", "12 mg"])
-def test_a_stray_word_is_named(word):
-    dataset = read_text(PLAIN.replace("2234.75", word))
+def test_a_stray_word_is_named():
+    dataset = read_text(PLAIN.replace("2234.75", "clogged"))
     assert dataset.n_features == 3
-    assert f"C3 “{word}” (S2, Alanine)" in notice(dataset, "text-in-values")
+    assert "C3 “clogged” (S2, Alanine)" in notice(dataset, "text-in-values")
+
+
+@pytest.mark.parametrize("typed", ["12,3,4", "1O5", "4.5 mg", "1_000", "2234,75", "2024-03-01"])
+def test_a_mistyped_number_is_refused(typed):
+    rows = [line.split(",") for line in PLAIN.splitlines()]
+    rows[2][3] = typed
+    for lines, address in ((rows, "D3"), (zip(*rows, strict=True), "C4")):
+        with pytest.raises(InputError, match=rf"{address} “{typed}” \(S2, β-Glucose\)"):
+            read_text("".join("\t".join(line) + "\n" for line in lines))
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "Err:502", "-1.#IND"])
+def test_an_error_with_digits_is_missing(error):
+    assert np.isnan(read_text(PLAIN.replace("2234.75", error)).values[1, 0])
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,89 @@ MINIATURES = {
 }
 
 
+def table(header, *cells):
+    """The three features under a header. In `cells`, {name}, {n} and {values} are filled in."""
+    rows = (
+        "|".join(cells).format(name=name, n=n, values=values)
+        for n, (name, values) in enumerate(zip(NAMES, (A, B, C), strict=True), 1)
+    )
+    return "\n".join([header, *rows, ""])
+
+
+RUNS = each("{}")
+DIAL = "Alignment ID|Average Mz|Metabolite name|Fill %"
+DIAL_ROW = ("{n}|90.{n}|{name}|0.5", "{values}", "5|6|7|8")
+# Exports after someone has deleted or moved columns, and those of programs without a recogniser.
+MINIATURES |= {
+    "msdial without its spectra": (
+        "".join(f"||||{row}|NA|NA|NA|NA\n" for row in ("wt|wt|ko|ko", each("Sample"), "1|2|3|4"))
+        + "||||1|1|1|1|Average|Average|Stdev|Stdev\n"
+        + table(f"{DIAL}|{RUNS}|wt|ko|wt|ko", *DIAL_ROW),
+        *("MS-DIAL", NAMES, False),
+    ),
+    "msdial without its top rows": (
+        table(f"{DIAL}|{RUNS}|wt|ko|wt|ko", *DIAL_ROW),
+        *("MS-DIAL", NAMES, True),
+    ),
+    "msdial with names alone": (
+        "|Class|wt|wt|ko|ko\n|File type|Sample|Sample|Sample|Sample\n"
+        + table(f"Metabolite name|Adduct type|{RUNS}", "{name}|[M+H]+|{values}"),
+        *("MS-DIAL", NAMES, False),
+    ),
+    "xcms online": (
+        table(
+            f"featureidx|name|mzmin|rtmin|npeaks|KO|maxint|{RUNS}|adducts|peakgroup|usernotes",
+            "{n}|{name}|90.1|30|4|2|999|{values}||3|",
+        ),
+        *("XCMS", NAMES, True),
+    ),
+    "xcms with samples first": (
+        table(f"name|{RUNS}|mzmed|npeaks|KO|WT", "{name}|{values}|90.1|4|2|2"),
+        *("XCMS", NAMES, True),
+    ),
+    "xcms without npeaks": (
+        table(f"name|mzmin|mzmax|rtmin|rtmax|KO|WT|{RUNS}", "{name}|90|91|5|6|2|1|{values}"),
+        *("XCMS", NAMES, True),
+    ),
+    "mzmine with plain names": (
+        table(f"row ID|row retention time|identified by n=|{RUNS}", "{n}|2.5|2|{values}"),
+        *("MZmine", ("1", "2", "3"), True),
+    ),
+    "progenesis for proteins": (
+        "||Normalized abundance|||\n||wt||ko|\n"
+        + table(f"Accession|Peptide count|{RUNS}", "{name}|3|{values}"),
+        *("Progenesis QI", NAMES, False),
+    ),
+    "short isatab": (
+        table(
+            f"database_identifier|metabolite_identification|mass_to_charge|taxid|{RUNS}",
+            "|{name}|90.1|9606|{values}",
+        ),
+        *("MetaboLights ISA-Tab", NAMES, True),
+    ),
+    "mwtab with titles and no first line": (
+        MWTAB.partition("\n")[2].replace("Samples|", "Peak areas\n\nSamples|"),
+        *("Metabolomics Workbench mwTab", NAMES, False),
+    ),
+    "unknown program": (
+        table(
+            f"Compound|medMz|RT [min]|cSelectivity|maxQuality|ppmDiff|{RUNS}|Anova (p)",
+            "{name}|90.{n}|2.5|0.9|0.8|1.{n}|{values}|0.01",
+        ),
+        *("Plain table", NAMES, True),
+    ),
+    "tidyr": (
+        "id|Group|name|value\n"
+        + "".join(
+            f"{sample}|{group}|{name}|{value}\n"
+            for sample, group, values in zip(SAMPLES, GROUPS, VALUES, strict=True)
+            for name, value in zip(NAMES, values, strict=True)
+        ),
+        *("Long table", NAMES, False),
+    ),
+}
+
+
 def assert_is_the_study(dataset, names=NAMES):
     np.testing.assert_array_equal(dataset.values, VALUES)
     assert (dataset.sample_names, dataset.feature_names) == (SAMPLES, names)
@@ -187,6 +270,10 @@ def test_mwtab_with_a_results_file(write):
 def test_truncated_mwtab_is_refused(write):
     with pytest.raises(InputError, match="cut short"):
         read_table(write(tabbed(MWTAB.partition("Ser")[0])))
+
+
+def test_a_second_mwtab_analysis_is_not_lost_in_silence(write):
+    assert "2 analyses" in notice(read_table(write(tabbed(MWTAB * 2))), "several-analyses")
 
 
 def test_data_and_peak_sheets(write):

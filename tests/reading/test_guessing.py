@@ -18,9 +18,9 @@ def measurements(names):
 METABOLITES = measurements(f"acid {letter}" for letter in "abcdefghijkl")
 
 
-def read_columns(columns, turned=False, names=None):
+def read_columns(columns, turned=False, names=None, **choices):
     frame = pd.DataFrame(columns, index=names or [f"S{i}" for i in range(N)]).rename_axis("Sample")
-    return read_text((frame.T.rename_axis("Sample") if turned else frame).to_csv())
+    return read_text((frame.T.rename_axis("Sample") if turned else frame).to_csv(), **choices)
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -43,7 +43,7 @@ def test_covariates_are_set_aside_and_named(turned):
 
 def test_metabolites_with_misleading_names_stay():
     names = ["Total cholesterol", "Sex hormone binding globulin", "Na", "Indole", "Agmatine"]
-    names += ["ID_1", "ID_2", "ID_3", "ID_4", "Protein"]
+    names += ["ID_1", "ID_2", "ID_3", "ID_4", "Protein", "Mean corpuscular Hb"]
     dataset = read_columns({"Group": LABELS, **METABOLITES, **measurements(names)})
     assert dataset.feature_names == (*METABOLITES, *names)
 
@@ -128,3 +128,74 @@ def test_features_that_are_barely_detected_stay():
 def test_classes_above_the_names_are_an_annotation():
     dataset = read_text(",,amino acid,amino acid,amino acid\n" + PLAIN)
     assert dataset.feature_names == ("Alanine", "β-Glucose", "Urea")
+
+
+def amid(columns):
+    first, *rest = METABOLITES.items()
+    return {**dict([first]), **columns, **dict(rest)}
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_named_column_and_its_copy_leave_the_features(turned):
+    columns = amid({"gas": [1, 2] * 6, "again": [0, 1] * 6, "depth": np.linspace(1, 2, N)})
+    assert "gas" in read_columns(columns, turned).feature_names
+    dataset = read_columns(columns, turned, annotations=["gas", "depth", "in a sheet"])
+    assert dataset.feature_names == tuple(METABOLITES)
+    assert groups(dataset) == ("1", "2") * 6
+
+
+def test_the_sample_names_can_be_named_as_a_column():
+    dataset = read_columns({"Group": LABELS, **METABOLITES}, annotations=["Sample"])
+    assert dataset.annotation("Sample") == dataset.sample_names == tuple(f"S{i}" for i in range(N))
+
+
+def test_a_named_column_settles_which_way_round():
+    text = ",A,B,C,D\nw,1.5,2.5,3.5,4.5\ndepth,2.5,1.5,4.5,3.5\n"
+    text += "x,3.5,4.5,1.5,2.5\nz,4.5,3.5,2.5,1.5\n"
+    assert read_text(text, annotations=["depth"]).sample_names == ("A", "B", "C", "D")
+    assert read_text(text, annotations=["B"]).feature_names == ("A", "C", "D")
+
+
+def test_a_copy_of_a_numeric_label_is_set_aside():
+    dataset = read_columns({"y": [0, 1] * 6, **amid({"leak": [2, 1] * 6})})
+    assert dataset.feature_names == tuple(METABOLITES)
+
+
+def test_features_that_look_like_codes_or_covariates_stay():
+    series = {"f1": range(1, N + 1), "f2": [1, 1, 2] * 4, "Group": LABELS, "f3": range(N, 0, -1)}
+    dataset = read_columns({**series, **METABOLITES, "citrate": [0] * 9 + [12, 7, 3]})
+    assert dataset.feature_names == ("f1", "f2", "f3", *METABOLITES, "citrate")
+
+
+def test_a_label_of_two_codes_is_found_beside_counts():
+    counts = np.random.default_rng(0).poisson(8, (4, N))
+    dataset = read_columns({**dict(zip("ABCD", counts, strict=True)), "gas": [1, 2] * 6})
+    assert (dataset.feature_names, dataset.roles.group) == (tuple("ABCD"), "gas")
+
+
+def test_what_may_be_an_annotation_is_pointed_out():
+    dataset = read_columns({"Group": LABELS, **amid({"Alter": range(30, 30 + N)})})
+    assert "Alter" in notice(dataset, "odd-features")
+    names = ["Gewicht", *(f"S{i}" for i in range(N - 1))]
+    assert "Gewicht" in notice(read_columns(METABOLITES, True, names), "odd-samples")
+
+
+def test_a_column_of_numbers_with_units_is_named():
+    dataset = read_columns({"Group": LABELS, **METABOLITES, "Urea": ["4.5 mg"] * N})
+    assert "Urea" in notice(dataset, "not-features")
+
+
+def test_a_sample_with_a_group_is_a_sample_whatever_its_name_or_cells():
+    assert read_text(PLAIN.replace("S2", "RT")).n_samples == 6
+    assert read_text(PLAIN.replace("1234.5,0.25,31.5", "lost,lost,lost")).n_samples == 6
+
+
+def test_a_training_split_is_not_the_group():
+    dataset = read_columns({"gas": [1, 2] * 6, "set": ["train"] * 8 + ["test"] * 4, **METABOLITES})
+    assert dataset.roles.group == "gas"
+
+
+def test_signed_labels_are_pairs():
+    dataset = read_columns({"Label": [*range(-1, -7, -1), *range(1, 7)], **METABOLITES})
+    assert groups(dataset) == ("negative",) * 6 + ("positive",) * 6
+    assert dataset.annotation(dataset.roles.subject) == tuple("123456") * 2

@@ -4,7 +4,7 @@
 reads the cells once, `propose` guesses their layout, and `build` makes the data set.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from markerbench.dataset import Dataset
@@ -57,7 +57,19 @@ def read_table(
     sheet: str | None = None,
     samples_in: Axis | None = None,
     decimal: DecimalMark | None = None,
+    annotations: Collection[str] = (),
 ) -> Dataset:
-    """`metadata` are sheets about the samples or the features, which are joined by name."""
-    file = open_table(path)
-    return build(propose(file, metadata, sheet=sheet, samples_in=samples_in, decimal=decimal))
+    """`metadata` are sheets about the samples or the features, which are joined by name.
+
+    `annotations` are headings known to describe the samples, such as the group's. They never
+    stay among the features. Any that the table lacks are passed over, as a sheet may have them.
+    """
+    reading = propose(
+        open_table(path),
+        metadata,
+        sheet=sheet,
+        samples_in=samples_in,
+        decimal=decimal,
+        annotations=annotations,
+    )
+    return build(reading)

@@ -13,7 +13,7 @@ from markerbench.notices import InputError
 from markerbench.reading import checks, headings
 from markerbench.reading.grid import Cells, distinct_headings
 from markerbench.reading.headings import words
-from markerbench.reading.labels import with_group_from_names, with_label_notices
+from markerbench.reading.labels import with_group_from_names, with_label_notices, with_signed_pairs
 from markerbench.reading.layout import ABOUT_FEATURES, ABOUT_SAMPLES, DESIGN_ROLES, Axis, Reading
 from markerbench.reading.numbers import ABOVE_LIMIT, BELOW_LIMIT
 from markerbench.reading.roles import as_labels, sample_kinds, suggest_roles
@@ -61,8 +61,10 @@ def build(reading: Reading) -> Dataset:
     )
     for sheet in reading.sheets:
         dataset = join_sheet(dataset, sheet, layout.find_controls)
+    dataset = with_signed_pairs(dataset)
     if dataset.roles.group is None:
         dataset = with_group_from_names(dataset)
+    dataset = replace(dataset, notices=(*dataset.notices, *checks.odd_ones_out(dataset, reading)))
     identified = ~unnamed & [not _UNIDENTIFIED.fullmatch(name) for name in dataset.feature_names]
     return replace(
         with_label_notices(dataset),
@@ -81,7 +83,8 @@ def sample_columns(reading: Reading) -> tuple[tuple[str, ...], Lines]:
     written: Sequence[str] = [""] * len(samples)
     for line in layout.having("sample_name"):
         heading, written = columns[line]
-        if not (headings.SUBJECT.search(words(heading)) and len(set(written)) < len(written)):
+        are_subjects = headings.SUBJECT.search(words(heading)) and len(set(written)) < len(written)
+        if not (are_subjects or layout.names_annotate):
             del columns[line]
     if layout.name_pattern:
         pattern = re.compile(layout.name_pattern)

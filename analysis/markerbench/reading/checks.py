@@ -1,14 +1,18 @@
 """What must be said, or refused, about the cells that a layout takes and leaves."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from markerbench.dataset import Source
+from markerbench.dataset import Dataset, Source
 from markerbench.notices import InputError, Notice, counted, listed
 from markerbench.reading.grid import Cells
+from markerbench.reading.headings import is_numbered, words
+from markerbench.reading.labels import GROUP_FROM_NAMES
 from markerbench.reading.layout import ABOUT_FEATURES, ABOUT_SAMPLES, Reading
 from markerbench.reading.numbers import (
     ABOVE_LIMIT,
@@ -23,6 +27,10 @@ from markerbench.reading.numbers import (
 
 _CELLS_NAMED = 5
 _LINES_NAMED = 20
+_ENOUGH_TO_TELL = 10  # samples, for a column of whole numbers to be more than chance
+_SAMPLES_LOOKED_AT = 50
+_MOST_ODD_FEATURES = 5
+_WITH_UNIT = re.compile(r"-?\d+[.,]\d+ ?[^\d.,]+")
 
 
 def findings(
@@ -33,35 +41,36 @@ def findings(
     notices = [*_uneven_rows(reading), *_set_aside(reading)]
     rows, columns = reading.layout.having("sample"), reading.layout.having("feature")
     cells = reading.cells
-    mixed = kinds == OTHER_MARK
-    if np.count_nonzero(mixed) > max(2, kinds.size // 100):
-        i, j = divmod(int(mixed.argmax()), len(columns))
-        written = cells.text(rows[i], columns[j])
+
+    def place(i: int, j: int) -> str:
+        written = cells.text(rows[i], columns[j])[:40]
+        return f"{cells.address(rows[i], columns[j])} “{written}” ({names[i]}, {features[j]})"
+
+    def places(found: NDArray[np.intp]) -> str:
+        more = "; and others" if len(found) > _CELLS_NAMED else ""
+        return "; ".join(place(i, j) for i, j in found[:_CELLS_NAMED]) + more
+
+    # A number read as missing would later pass for a non-detect, so these are never let through.
+    if len(mixed := np.argwhere(kinds == OTHER_MARK)):
         raise InputError(
-            f"Cell {cells.address(rows[i], columns[j])} holds “{written}”, but the table is being "
-            f"read with “{cells.decimal or '.'}” as its decimal mark. Use one mark throughout."
+            f"The table is being read with “{cells.decimal or '.'}” as its decimal mark, which "
+            f"does not fit {counted(len(mixed), 'cell')}: {places(mixed)}. "
+            "Use one mark throughout."
+        )
+    if len(mistyped := _with_digits(cells, rows, columns, kinds)):
+        raise InputError(
+            f"Digits that do not make a number are in {counted(len(mistyped), 'cell')}: "
+            f"{places(mistyped)}. Write the number alone, without a unit, or empty the cell. "
+            "If that row or column holds no measurements, change its role when you import it."
         )
     for kind, code, fault, remedy in (
-        (OTHER_MARK, "other-decimal-mark", "another decimal mark", "Use one mark throughout."),
         (TEXT, "text-in-values", "text in place of a number", "Correct any that are typos."),
-        (
-            OUT_OF_RANGE,
-            "out-of-range",
-            "an infinite value",
-            "Enter a number where you have one.",
-        ),
+        (OUT_OF_RANGE, "out-of-range", "an infinite value", "Enter a number where you have one."),
     ):
-        found = np.flatnonzero(kinds == kind)
-        if len(found):
-            places = "; ".join(
-                f"{cells.address(rows[i], columns[j])} “{cells.text(rows[i], columns[j])[:40]}” "
-                f"({names[i]}, {features[j]})"
-                for i, j in (divmod(int(at), len(columns)) for at in found[:_CELLS_NAMED])
-            )
-            more = "; and others" if len(found) > _CELLS_NAMED else ""
+        if len(found := np.argwhere(kinds == kind)):
             message = (
                 f"Read as missing, for holding {fault}: {counted(len(found), 'cell')}. "
-                f"{places}{more}."
+                f"{places(found)}."
             )
             notices.append(Notice(code, "warning", message, remedy))
     if below := int(np.count_nonzero(kinds == BELOW_LIMIT)):
@@ -76,6 +85,36 @@ def findings(
         message = f"Some sample names occur more than once: {listed(repeated)}. All were kept."
         notices.append(Notice("repeated-sample-names", "info", message))
     return notices
+
+
+def _with_digits(
+    cells: Cells, rows: list[int], columns: list[int], kinds: NDArray[np.uint8]
+) -> NDArray[np.intp]:
+    """The places, among the measurements, of text such as 1O5 or 4.5 mg."""
+    # In the file's own order, since a row's cells are cheap to fetch one after another.
+    found = np.argwhere(kinds.T == TEXT)[:, ::-1] if cells.is_turned else np.argwhere(kinds == TEXT)
+    texts = (cells.text(rows[i], columns[j]) for i, j in found)
+    return np.compress([any(map(str.isdigit, text)) for text in texts], found, axis=0)
+
+
+def odd_ones_out(dataset: Dataset, reading: Reading) -> Iterator[Notice]:
+    """Samples and features that look more like annotations, but not enough to be set aside."""
+    remedy = "If any is an annotation, change its role when you import the table."
+    is_unlabelled = dataset.sample_annotations.keys() <= {GROUP_FROM_NAMES}
+    if reading.layout.samples_in == "columns" and is_unlabelled:
+        names = list(compress(dataset.sample_names, dataset.is_kind("study")))
+        odd = [name for name in names if not is_numbered(words(name))]
+        if 0 < 2 * len(odd) < len(names):
+            message = f"Read as samples, although unlike the others in name: {listed(odd)}."
+            yield Notice("odd-samples", "warning", message, remedy)
+    if reading.source.format == Source().format and dataset.n_samples >= _ENOUGH_TO_TELL:
+        opening = dataset.values[:_SAMPLES_LOOKED_AT]
+        whole = ~(opening % 1 > 0).any(axis=0)
+        varied = whole & ((opening > 0).mean(axis=0) > 0.4) & (opening != opening[0]).any(axis=0)
+        odd = list(compress(dataset.feature_names, varied))
+        if odd and whole.sum() <= min(_MOST_ODD_FEATURES, dataset.n_features / 3):
+            message = f"Read as features, although only they hold whole numbers: {listed(odd)}."
+            yield Notice("odd-features", "warning", message, remedy)
 
 
 def _require_known_decimal(reading: Reading) -> None:
@@ -154,7 +193,8 @@ def _set_aside(reading: Reading) -> Iterator[Notice]:
             if role in facts or (role == "ignored" and is_plain):
                 kinds = view.kinds[entries, line]
                 is_amid = is_plain and taken[0] < line < taken[-1] and (kinds != EMPTY).any()
-                if is_amid or 2 * (kinds == NUMBER).sum() > (kinds == TEXT).sum():
+                has_unit = _WITH_UNIT.fullmatch(view.text(entries[0], line))
+                if is_amid or has_unit or 2 * (kinds == NUMBER).sum() > (kinds == TEXT).sum():
                     title = view.text(head[0], line) if head else ""
                     titles.append((line, layout.headings.get((axis, line), title)))
         if titles:

@@ -12,15 +12,18 @@ _GROUP = (
 )
 _SUBJECT = (
     r"subject|subj|patient|participant|donor|animal|individual|volunteer|person|mouse|rat|pig|cow"
+    r"|pair"
 )
 _TIME = r"time|time ?point|visit|day|days|week|weeks|month|months|year|years|hour|hours"
 _BOOKKEEPING = (
     r"batch|order|injection|run|plate|well|vial|box|position|rep|replicate|index|idx|id|no|nr"
     r"|number|bar ?code|date|volume|dilution|file ?name|file|split|subset|fold|notes?|comments?"
+    r"|tube"
 )
 _COVARIATE = (
     rf"age|bmi|{_SEX}|weight|height|body (weight|mass)|waist|smok\w+|alcohol (consumption|use"
     r"|intake)|race|ethnicity|dose|stage|grade|osmolality|survival|sbp|dbp|blood pressure"
+    r"|cage|litter|site|cent(re|er)|hospital"
 )
 
 GROUP = re.compile(rf"\b({_GROUP})\b(?! code)|^(type|y|dx)$")
@@ -50,6 +53,13 @@ _ABOUT_FEATURE = re.compile(
     r"|(\w+ )?score|mass error|ion mode|msi level|neutral loss|isotopes?"
     rf"|l?lo[dq]|uloq|(lipid|compound|chemical|sub|main|super) class)( cid)?{_ID}$"
 )
+_ABOUT_PEAK = re.compile(
+    r"\b(m ?z|rt|rtime|retention|mass|meas|mw|ppm|ccs|mobility|charge|width|scores?|snr|s n|quality"
+    r"|counts?|npeaks|match(ed)?|similarity|dot product|fill|cv|rsd|anova|[pq] ?val(ue)?|fold"
+    r"|max(imum)?|min(imum)?|id|parent|taxid|isotopes?|adducts?|notes?|comments?)\b"
+    r"|^(time|peak (area|height))$"
+)
+_NUMBERED = re.compile(r"(?<!ms)(?<!log)\d| [a-f]$")
 SUMMARY = re.compile(
     r"^((grand )?total|sum|mean|average|avg|median|sd|st ?dev|std dev|sem|(qc )?(cv|rsd)|min|max"
     r"|(adj )?[pq] ?val(ue)?|fdr|vip|(log ?2 ?)?(fold ?change|fc))$|^(mean|average|stdev) [a-z]"
@@ -58,7 +68,7 @@ _OPENS_METADATA = rf"({_COVARIATE}|{_GROUP}|{_SUBJECT}|{_TIME}|{_BOOKKEEPING}|sa
 _METADATA = re.compile(
     rf"^{_OPENS_METADATA}\d?\b(?! (hormone|protein)\b)"
     r"|\b(id|order|batch|age|bmi|class|group|label|weight|date|code)$"
-    r"|^(y|dx|qc|type|row|unnamed 0|sampleid|sampletype|injectionorder|runorder|batchid)$"
+    r"|^(y|dx|qc|type|set|row|unnamed 0|sampleid|sampletype|injectionorder|runorder|batchid)$"
 )
 
 
@@ -72,12 +82,23 @@ def describes_features(heading: str) -> bool:
     return bool(_ABOUT_FEATURE.search(heading) or FEATURE_NAME.search(heading))
 
 
-def in_series(headings: Sequence[str]) -> list[bool]:
+def is_numbered(heading: str) -> bool:
+    """As nearly all names of samples are: WT 1, or WT a."""
+    return bool(_NUMBERED.search(heading))
+
+
+def describes_peaks(heading: str) -> bool:
+    """Looser than `describes_features`, for a heading that would otherwise name a sample."""
+    return bool(_ABOUT_PEAK.search(heading)) and not is_numbered(heading)
+
+
+def in_series(headings: Sequence[str], fewest: int = 4) -> list[bool]:
     """Which headings belong to a numbered series, such as ID 1, ID 2 and so on."""
     stems = [heading.rstrip("0123456789 ") for heading in headings]
     sizes = Counter(stems)
     return [
-        sizes[stem] > 3 and stem != heading for heading, stem in zip(headings, stems, strict=True)
+        sizes[stem] >= fewest and stem != heading
+        for heading, stem in zip(headings, stems, strict=True)
     ]
 
 

@@ -67,6 +67,25 @@ def with_group_from_names(dataset: Dataset) -> Dataset:
     return dataset
 
 
+def with_signed_pairs(dataset: Dataset) -> Dataset:
+    """MetaboAnalyst labels the two samples of a pair -1 and 1, -2 and 2, and so on."""
+    half = dataset.n_samples // 2
+    signed = sorted(str(sign * pair) for pair in range(1, half + 1) for sign in (-1, 1))
+    for heading, labels in dataset.sample_annotations.items():
+        if half > 1 and dataset.roles.group in (heading, None) and sorted(labels) == signed:
+            pairs = f"{heading} (pair)"
+            sides = ["negative" if label[0] == "-" else "positive" for label in labels]
+            message = f"In “{heading}”, the sign is read as the group and the number as the pair."
+            return replace(
+                dataset.with_annotation(heading, sides).with_annotation(
+                    pairs, [label.lstrip("-") for label in labels]
+                ),
+                roles=replace(dataset.roles, group=heading, subject=pairs),
+                notices=(*dataset.notices, Notice("signed-pairs", "info", message)),
+            )
+    return dataset
+
+
 def similar_labels(labels: Sequence[str]) -> dict[str, str]:
     """The labels that differ only by case or spaces from a commoner one, each with that one."""
     usual: dict[str, str] = {}

@@ -58,6 +58,7 @@ class Layout:
     headings: Mapping[tuple[Axis, int], str] = field(default_factory=dict)
     carried: frozenset[int] = frozenset()  # sample annotations written once for a run of samples
     name_pattern: str = ""  # where it fits a sample's heading, its first group is the name
+    names_annotate: bool = False  # whether the sample names are an annotation as well
     find_controls: bool = True  # whether QCs, blanks and standards are told from study samples
 
     @property

@@ -21,7 +21,8 @@ SEPARATOR = "\x1f"  # between the cells of a stored row
 STORED_NUMBER = "\x0b"
 
 _MARKS = {
-    MISSING: r"#?n[./]? ?a\.?|<na>|nan|null|none|missing|[-–—.?]+|#[a-z/0]+[!?]|#nv|n[./]?[rm]\.?",
+    MISSING: r"#?n[./]? ?a\.?|<na>|nan|null|none|missing|[-–—.?]+|#[a-z/0]+[!?]|#nv|n[./]?[rm]\.?"
+    r"|err:\d+|-?1[.,]#(ind|qnan)0*",
     BELOW_LIMIT: r"[<≤].*|n[./]? ?[dfq]\.?|b?l?lo[dq]|bdl|b[lq][lq]|not? (detected|found|peak)"
     r"|below .*",
     ABOVE_LIMIT: r"[>≥].*|a?uloq|alq|above .*",

@@ -1,10 +1,12 @@
 """Whether a plain table has its samples in rows or in columns."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
 from markerbench.reading import headings
+from markerbench.reading.covariates import is_codes
 from markerbench.reading.grid import Cells
 from markerbench.reading.headings import words
 from markerbench.reading.numbers import EMPTY, NUMBER, TEXT
@@ -17,6 +19,8 @@ _SAMPLE_LIKE = re.compile(
     r"(?<![a-z])(sample|control|ctrl|case|patient|subject|wt|ko|qc|blank|rep|mzx?ml|raw)"
     r"(?![a-z])"
 )
+_SAMPLE_NUMBER = re.compile(r"^s ?\d+$")
+_FEATURE_LIKE = re.compile(r"^(m\d+t\d+|(ft|v|var|feature|peak|met|metabolite|compound) ?\d+$)")
 
 
 def evidence_for_rows(cells: Cells, top: int, left: int) -> float:
@@ -34,13 +38,21 @@ def _signs_of_rows(cells: Cells, top: int, left: int) -> float:
     header = cells.row(top)[left + 1 :]
     edges = [words(heading) for heading in header[:_LABEL_LINES] + header[_LABEL_LINES:][-3:]]
     signs = _labels_beside_rows(cells, top, left)
-    if any(headings.describing_samples(edges)) and not _are_sample_names(edges):
+    about_samples = list(compress(edges, headings.describing_samples(edges)))
+    # “Case 1” and “Patient 2” are samples, although their first words are headings.
+    if not all(any(map(str.isdigit, edge)) for edge in about_samples):
         signs = 3 + signs / 3  # a lipid's class looks the same, so this alone must not be final
-    spread = header[:: len(header) // 50 + 1]
-    if sum(bool(_SAMPLE_LIKE.search(words(name))) for name in spread) > max(2, 0.4 * len(spread)):
-        signs -= 4
+    spread = [words(name) for name in header[:: len(header) // 50 + 1]]
+    for pattern, weight in ((_SAMPLE_LIKE, -4), (_SAMPLE_NUMBER, -1.5), (_FEATURE_LIKE, 2)):
+        if sum(bool(pattern.search(name)) for name in spread) > max(2, 0.4 * len(spread)):
+            signs += weight
     if any(map(headings.describes_features, edges)):
         signs -= 4
+    if sum(map(headings.describes_peaks, set(edges).difference(about_samples))) > 3:
+        signs -= 4
+    ends = cells.numbers[top + 1 :, [left, min(left + 1, cells.width - 1), -1]]
+    if any(is_codes(line, most=3) for line in ends.T):
+        signs += 2
     positions = np.array([position(heading) for heading in header])
     positions = positions[np.isfinite(positions)]
     if is_monotonic(positions) and (np.abs(np.diff(positions)) != 1).any():
@@ -57,12 +69,6 @@ def _labels_beside_rows(cells: Cells, top: int, left: int) -> float:
         if 2 <= len(set(labels)) <= 0.7 * is_text.sum():
             return 0.0 if headings.describes_features(words(line[top])) else 3.0
     return 0.0
-
-
-def _are_sample_names(edges: list[str]) -> bool:
-    """“Case 1” and “Patient 2” are samples, although their first words are headings."""
-    fitting = (e for e, fits in zip(edges, headings.describing_samples(edges), strict=True) if fits)
-    return all(any(map(str.isdigit, edge)) for edge in fitting)
 
 
 def _contrast(cells: Cells, top: int, left: int) -> float:

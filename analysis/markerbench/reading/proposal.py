@@ -1,11 +1,12 @@
 """A first reading of a file, for the user to accept or change."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from markerbench.notices import InputError, Notice, listed
 from markerbench.reading.assembly import sample_columns
+from markerbench.reading.covariates import with_annotations
 from markerbench.reading.files import TableFile
 from markerbench.reading.formats import DATA_SHEETS, RECOGNISERS
 from markerbench.reading.formats.common import find_all
@@ -24,6 +25,7 @@ def propose(
     sheet: str | None = None,
     samples_in: Axis | None = None,
     decimal: DecimalMark | None = None,
+    annotations: Collection[str] = (),
 ) -> Reading:
     """Guess whatever is not given. With `samples_in`, the sheet is read as a plain table."""
     file = replace(file, companions=tuple(metadata), decimal=decimal)
@@ -42,6 +44,9 @@ def propose(
     if not recognised:
         sheets += _own_sample_sheets(file, chosen)
         reading = _turned_to_fit(file, chosen, reading, sheets)
+    if annotations:
+        reading = with_design(with_annotations(reading, annotations))
+        reading = _turned_to_hold(file, chosen, reading, sheets, annotations)
     notices = reading.notices
     if sheet is None and not recognised and len(file.sheets) > 1:
         others = listed(f"“{name}”" for name in file.sheets if name != chosen)
@@ -81,9 +86,29 @@ def _own_sample_sheets(file: TableFile, chosen: str) -> list[Sheet]:
 
 def _turned_to_fit(file: TableFile, sheet: str, reading: Reading, sheets: list[Sheet]) -> Reading:
     """Where the table leaves its orientation open, the first sample sheet settles it."""
-    if not sheets or all(notice.code != "orientation-guessed" for notice in reading.notices):
+    if not sheets or not _is_in_doubt(reading):
         return reading
-    axes = (reading.layout.samples_in, reading.layout.features_in)
-    options = [plain_table(file.cells(sheet), file.name, axis) for axis in axes]
+    options = _both_ways(file, sheet, reading)
     matched = [match_names(sample_columns(each)[0], sheets[0]).n_matched for each in options]
     return options[matched.index(max(matched))] if max(matched) else reading
+
+
+def _turned_to_hold(
+    file: TableFile, sheet: str, reading: Reading, sheets: list[Sheet], names: Collection[str]
+) -> Reading:
+    """Failing that, the annotations that the user named do: they exist only one way round."""
+    wanted = set(names).difference(*(each.columns for each in sheets))
+    if not wanted or not _is_in_doubt(reading):
+        return reading
+    options = [with_annotations(each, names) for each in _both_ways(file, sheet, reading)]
+    held = [len(wanted.intersection(dict(sample_columns(each)[1].values()))) for each in options]
+    return reading if held[0] == held[1] else with_design(options[held.index(max(held))])
+
+
+def _both_ways(file: TableFile, sheet: str, reading: Reading) -> list[Reading]:
+    axes = (reading.layout.samples_in, reading.layout.features_in)
+    return [plain_table(file.cells(sheet), file.name, axis) for axis in axes]
+
+
+def _is_in_doubt(reading: Reading) -> bool:
+    return any(notice.code == "orientation-guessed" for notice in reading.notices)

@@ -23,6 +23,7 @@ _LABELS: dict[SampleKind, re.Pattern[str]] = {
 # Only a sample-type column can call a sample this; in a group column it may be a diet.
 _TYPE_STANDARD = re.compile(r"(standards?|std|cal)[ \d]*")
 _CONTROL = re.compile(r"\b(controls?|ctrl|healthy|wt|placebo|vehicle|sham)\b", re.IGNORECASE)
+_SPLIT = re.compile(r"train(ing)?|test(ing)?|val(id|idation)?|hold.?out", re.IGNORECASE)
 _NO_LABEL = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "n.a.", "#NV"}
 _WHOLE = re.compile(r"-?\d+(\.0+)?")
 
@@ -103,6 +104,8 @@ def _group_merit(heading: str, labels: Sequence[str]) -> float:
     given = list(filter(None, labels))
     levels = set(given)
     if not 2 <= len(levels) <= MOST_GROUPS or headings.SUBJECT.search(heading):
+        return 0
+    if all(map(_SPLIT.fullmatch, levels)):
         return 0
     coverage = len(given) / len(labels) / 2
     if headings.GROUP.search(heading) and not headings.SECOND_CHOICE.search(heading):

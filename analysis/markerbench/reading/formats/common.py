@@ -11,7 +11,7 @@ from markerbench.notices import Notice, listed
 from markerbench.reading.extent import header_row, holds_units
 from markerbench.reading.files import TableFile
 from markerbench.reading.grid import Cells
-from markerbench.reading.headings import SUMMARY, words
+from markerbench.reading.headings import SUMMARY, describes_peaks, words
 from markerbench.reading.layout import Axis, Layout, Reading, Role
 from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, NUMBER, TEXT
 from markerbench.reading.sheets import as_sheet
@@ -47,6 +47,12 @@ def numeric_columns(
     measured = ((kinds == NUMBER) | (kinds == BELOW_LIMIT)).sum(axis=0)
     wordy = (kinds == TEXT).sum(axis=0) > np.maximum(measured, 1)
     return [c for c in columns if not wordy[c] and cells.kinds[header, c] != EMPTY]
+
+
+def likely_samples(cells: Cells, header: int, columns: Iterable[int]) -> list[int]:
+    """`numeric_columns`, where the format does not mark off the samples from the rest."""
+    numeric = numeric_columns(cells, header, columns)
+    return [c for c in numeric if not describes_peaks(words(cells.text(header, c)))]
 
 
 def features_in_rows(

@@ -9,7 +9,7 @@ from markerbench.reading.formats.common import (
     find,
     find_all,
     find_header,
-    numeric_columns,
+    likely_samples,
 )
 from markerbench.reading.layout import Reading, Sheet
 from markerbench.reading.sheets import match_names, read_sheet
@@ -29,7 +29,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
             "smallmolecule_abundance.*|search_engine.*|uri|reliability|metabolite_identification",
         )
     )
-    samples = numeric_columns(cells, row, range(start + 1, cells.width))
+    samples = likely_samples(cells, row, range(start + 1, cells.width))
     name = find(header, "metabolite_identification")
     reading = features_in_rows(cells, "MetaboLights ISA-Tab", row, samples, name=name)
     names = [header[column] for column in samples]

@@ -11,6 +11,7 @@ from markerbench.reading.files import TableFile
 from markerbench.reading.formats.common import (
     features_in_rows,
     find,
+    find_all,
     find_header,
     noting,
     with_samples_headed,
@@ -21,16 +22,19 @@ from markerbench.reading.numbers import NUMBER, STORED_NUMBER
 
 _NAME = "([ _.]?(name|id))?"
 _SAMPLE = (f"replicate{_NAME}", f"sample{_NAME}", f"file{_NAME}")
+_SUBJECT = f"(subject|patient|animal|mouse){_NAME}|id"
 _COMPOUND = (
     f"molecule{_NAME}",
     "peptide( modified)?( sequence)?",
     f"(compound|metabolite|analyte|component|feature|lipid|variable){_NAME}",
+    "name",
 )
 _VALUE = (
     "(peak[ _.]?)?area",
     "total[ _.]?area",
     "normalized[ _.]?area",
-    r"(calculated )?(concentration|conc\.?|intensity|abundance|amount|value|height)( ?[(\[].*)?",
+    r"(calculated )?(concentration|conc\.?|intensity|abundance|amount|value|height|level)"
+    r"( ?[(\[].*)?",
 )
 _TRANSITION = "(product|precursor)[ _.]?(mz|m/z|adduct|charge)|fragment[ _.]?ion|transition.*"
 _PIVOTED = {"total areas": "(.+) Total Area", "areas": "(.+?)(?<!Normalized) Area"}
@@ -38,19 +42,19 @@ _PIVOTED = {"total areas": "(.+) Total Area", "areas": "(.+?)(?<!Normalized) Are
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
-    found = find_header(cells, "|".join(_COMPOUND), "|".join(_SAMPLE), "|".join(_VALUE))
+    found = find_header(cells, *map("|".join, (_COMPOUND, (*_SAMPLE, _SUBJECT), _VALUE)))
     if found is None:
         return _pivoted_report(cells)
     top, header = found
     lines = cells.columns(column for column, heading in enumerate(header) if heading)
     compound, value = (find(header, *patterns) or 0 for patterns in (_COMPOUND, _VALUE))
     # “Replicate” names the sample in Skyline, but only counts repeats beside a “Sample” column.
-    candidates = (find(header, pattern) for pattern in _SAMPLE)
-    sample = max((c for c in candidates if c is not None), key=lambda c: len(set(lines[c])))
+    candidates = find_all(header, "|".join(_SAMPLE)) or find_all(header, _SUBJECT)
+    sample = max(candidates, key=lambda column: len(set(lines[column])))
     rows = [r for r in range(top + 1, cells.height) if lines[sample][r] and lines[compound][r]]
     samples = [lines[sample][row] for row in rows]
     compounds = [lines[compound][row] for row in rows]
-    if len(set(samples)) == len(rows):
+    if len(rows) in (len(set(samples)), len(set(compounds))):
         return None
     if (label := find(header, "isotope[ _.]?label[ _.]?type")) is not None:
         types = (lines[label][row] for row in rows)

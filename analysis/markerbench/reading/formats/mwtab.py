@@ -5,10 +5,11 @@ import re
 from dataclasses import replace
 
 from markerbench.dataset import Source
-from markerbench.notices import InputError
+from markerbench.notices import InputError, Notice
 from markerbench.reading.files import TableFile, open_table
 from markerbench.reading.formats.common import (
     features_in_rows,
+    filled_lines,
     find,
     find_all,
     find_header,
@@ -20,20 +21,31 @@ from markerbench.reading.layout import Reading, Sheet
 from markerbench.reading.sheets import as_sheet
 
 _FORMAT = "Metabolomics Workbench mwTab"
+_DATA = "(MS|NMR)_(METABOLITE|BINNED)_DATA"
 
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
-    if find_header(cells, "#METABOLOMICS WORKBENCH.*") is None:
+    if (
+        find_header(cells, f"#METABOLOMICS WORKBENCH.*|SUBJECT_SAMPLE_FACTORS|{_DATA}_START")
+        is None
+    ):
         return None
     tags = cells.column(0)
     design = _design(cells, tags)
-    data = _block(file, tags, "(MS|NMR)_(METABOLITE|BINNED)_DATA")
-    if data is None or len(data) < 2:
+    data = _block(file, tags, _DATA)
+    filled = filled_lines(cells, data or (), range(1, cells.width))
+    if data is None or len(filled) < 2:
         return replace(_results_file(file, cells, tags), sheets=(design,))
-    samples = numeric_columns(cells, data.start, range(1, cells.width), data.stop)
-    rows = [row for row in data[1:] if tags[row].lower() != "factors"]
-    reading = features_in_rows(cells, _FORMAT, data.start, samples, name=0, rows=rows)
+    top = next((row for row in filled if find([tags[row]], "Samples|Bin range.*") == 0), filled[0])
+    samples = numeric_columns(cells, top, range(1, cells.width), data.stop)
+    rows = [row for row in range(top + 1, data.stop) if tags[row].lower() != "factors"]
+    reading = features_in_rows(cells, _FORMAT, top, samples, name=0, rows=rows)
+    if (count := len(find_all(tags, f"{_DATA}_START"))) > 1:
+        message = f"The file holds {count} analyses, and only the first was read."
+        remedy = "Download each analysis as a file of its own."
+        notice = Notice("several-analyses", "warning", message, remedy)
+        reading = replace(reading, notices=(*reading.notices, notice))
     metabolites = _block(file, tags, "METABOLITES")
     about = [as_sheet("the list of metabolites", cells, metabolites)] if metabolites else []
     return replace(reading, sheets=(design, *about))

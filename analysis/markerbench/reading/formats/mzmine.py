@@ -6,7 +6,7 @@ from markerbench.reading.formats.common import (
     find,
     find_all,
     find_header,
-    numeric_columns,
+    likely_samples,
     with_samples_headed,
 )
 from markerbench.reading.layout import Reading
@@ -16,7 +16,12 @@ _QUANTITIES = {
     "peak heights": r"(?:datafile:)?(.+?)(?:(?: filtered)? Peak height|(?<=\w):height)",
 }
 _PER_SAMPLE = (
-    r"datafile:.*|.+ Peak (area|height|status|m/z|RT|name|charge|duration|FWHM|#|tail|asym).*"
+    r"datafile:.*"
+    r"|.+ (Peak|Feature) (area|height|status|m/z|RT|name|charge|duration|FWHM|#|tail|asym).*"
+)
+_OWN = (
+    "row .*|.*(group|network) (ID|number)|best ion|partners|neutral M.*|auto MS2 verify"
+    "|identified by n="
 )
 _COMPOUND = (
     r"row identity \(main ID\)",
@@ -28,16 +33,14 @@ _COMPOUND = (
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
-    found = find_header(cells, "row m/z") or find_header(cells, "id", "datafile:.+:.+")
+    found = find_header(cells, "row m/z|row retention time|datafile:.+:.+")
     if found is None:
         return None
     row, header = found
     per_sample = find_all(header, _PER_SAMPLE)
     # A table that was tidied by hand has plain sample names.
-    own = set(
-        find_all(header, "row .*|.*(group|network) (ID|number)|best ion|partners|neutral M.*")
-    )
-    others = numeric_columns(cells, row, (c for c in range(cells.width) if c not in own))
+    own = set(find_all(header, _OWN))
+    others = likely_samples(cells, row, (c for c in range(cells.width) if c not in own))
     reading = features_in_rows(
         cells,
         "MZmine",

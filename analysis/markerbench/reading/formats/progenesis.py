@@ -20,7 +20,7 @@ _AFTER_THE_RUNS = "Accepted .*|Adducts|Formula|Score|Compound Link"
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
     found = find_header(cells, "|".join(_BLOCKS))
-    below = found and find_header(cells, "Compound")
+    below = found and find_header(cells, "Compound|Accession|m/z|Retention time.*")
     if found is None or below is None:
         return None
     (top, titles), (row, header) = found, below
@@ -39,7 +39,7 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
         row,
         numeric_columns(cells, row, range(start, end)),
         name=find(header, "Accepted Description"),
-        identifier=find(header, "Compound"),
+        identifier=find(header, "Compound", "Accession"),
         ignored=range(starts[0], tail),
         about_samples={top + 1: "annotation"} if row > top + 1 else None,
     )
