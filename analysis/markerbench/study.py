@@ -1,7 +1,7 @@
 """Data set and settings in, results out: the one entry to the analysis."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -13,17 +13,18 @@ from markerbench.design import Design, select_cohort
 from markerbench.methods import METHODS
 from markerbench.methods.base import Contestant
 from markerbench.methods.linear import LinearModel
-from markerbench.notices import InputError
+from markerbench.notices import InputError, Notice
 from markerbench.preprocessing import Pipeline, prepare
-from markerbench.quality import COVARIATE_PREPROCESSING, check_study, covariate_dataset
+from markerbench.quality import COVARIATE_PREPROCESSING, check_study, covariate_dataset, qualified
 from markerbench.results import FinalModel, Results
 from markerbench.settings import Settings
 from markerbench.validation import curves, permutation
-from markerbench.validation.caveats import evaluation_notices, tuning_notices
+from markerbench.validation.blas import single_threaded_blas
+from markerbench.validation.caveats import evaluation_notices, permutation_notice, tuning_notices
 from markerbench.validation.evaluation import BASELINE, Trial, cross_validate, evaluate, try_out
 from markerbench.validation.memory import Memory
 from markerbench.validation.progress import Monitor
-from markerbench.validation.runner import Fold, Runner, single_threaded_blas
+from markerbench.validation.runner import Fold, Runner
 from markerbench.validation.schemes import Scheme
 from markerbench.validation.splits import Plan, one_partition, plan_splits
 
@@ -82,6 +83,11 @@ def estimate_seconds(
     return [
         1.3 * per_fit * study.count_fits(weighted=True) / first.runner.workers for study in studies
     ]
+
+
+def _in_order(notices: Iterable[Notice]) -> tuple[Notice, ...]:
+    """Each once, with the warnings first."""
+    return tuple(sorted(dict.fromkeys(notices), key=lambda notice: notice.severity != "warning"))
 
 
 class _Study:
@@ -189,8 +195,8 @@ class _Study:
             covariates,
             evaluations,
             {key: model for key, (_, model) in final.items()},
-            biomarkers,
-            tuple(sorted(dict.fromkeys(notices), key=lambda notice: notice.severity != "warning")),
+            replace(biomarkers, summary=qualified(biomarkers.summary, notices)),
+            _in_order(notices),
         )
 
     def _fit_on_all_rows(self, contestants: Contestants) -> dict[str, tuple[Pipeline, FinalModel]]:
@@ -228,7 +234,11 @@ class _Study:
             (plan.scheme, options, contestants.get(options.method)),
             partial(build_panel, self.dataset, design, self.runner, plan, options, contestants),
         )
-        return replace(results, panel=panel, notices=(*panel.notices, *results.notices))
+        return replace(
+            results,
+            panel=replace(panel, summary=qualified(panel.summary, results.notices)),
+            notices=_in_order([*panel.notices, *results.notices]),
+        )
 
     def permute(self, results: Results) -> Results:
         validation, plan = self.settings.validation, self._permutation_plan()
@@ -240,9 +250,9 @@ class _Study:
             lambda some: permutation.rerun(self.runner, plan, some, labellings, on_classes),
         )
         correlations = permutation.label_correlations(labellings)
-        return replace(
-            results, permutation=permutation.PermutationTest(plan.scheme, correlations, scores)
-        )
+        test = permutation.PermutationTest(plan.scheme, correlations, scores)
+        notices = [*results.notices, permutation_notice(test, self.cohort)]
+        return replace(results, permutation=test, notices=_in_order(filter(None, notices)))
 
     def eliminate(self, results: Results) -> Results:
         sizes = curves.elimination_sizes(len(results.features))

@@ -109,6 +109,8 @@ def test_a_sample_without_its_internal_standard_is_flagged():
     locked = panel_of(TRAINING, "2", standard, size=3).locked
     predictions = predict(locked, replace(NEW, values=np.where(np.eye(40, 20), 0, NEW.values)))
     assert [row for row in range(40) if "Not normalised" in predictions.cautions[row]] == [9]
+    with pytest.raises(InputError, match="fill it in or measure it again"):
+        predict(locked, replace(NEW, values=NEW.values * (np.arange(20) != 9)))
 
 
 def test_external_performance_uses_the_samples_whose_group_is_known(locked):

@@ -1,10 +1,10 @@
 """Which features differ between the groups, how far that can be trusted, and panels of them."""
 
+from markerbench.biomarkers.assessment import Assessment
 from markerbench.biomarkers.decision import predictive_values
 from markerbench.biomarkers.listing import Biomarkers, MarkerOptions, list_biomarkers
 from markerbench.biomarkers.locked import LockedModel
 from markerbench.biomarkers.panel import (
-    Assessment,
     Panel,
     PanelOptions,
     build_panel,

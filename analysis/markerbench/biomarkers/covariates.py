@@ -6,9 +6,8 @@ from markerbench.arrays import Indices, Matrix
 from markerbench.dataset import Dataset
 from markerbench.design import numbered
 from markerbench.notices import InputError, counted, listed
-from markerbench.preprocessing.columns import annotation_numbers
+from markerbench.preprocessing.columns import annotation_numbers, known_cells
 
-_NO_VALUE = {"", "na", "n/a", "nan", "#n/a", "-", "?"}
 _MOST_CODES = 12  # more whole numbers than this are a quantity, such as age
 
 
@@ -17,9 +16,8 @@ def covariate_columns(dataset: Dataset, name: str, rows: Indices) -> tuple[Matri
 
     The text says which of the two the column was taken for.
     """
-    column = dataset.annotation(name)
-    cells = np.array([column[row].strip() for row in rows])
-    known = np.array([cell.lower() not in _NO_VALUE for cell in cells])
+    cells = np.array(known_cells(dataset.annotation(name)))[rows]
+    known = cells != ""
     if not known.any():
         raise InputError(f"The column “{name}” is empty, so it cannot be adjusted for.")
     numbers = annotation_numbers(cells[known].tolist())

@@ -1,7 +1,6 @@
 """A panel with all that it takes to apply it to another table, and nothing left to decide."""
 
 from dataclasses import astuple, dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -103,15 +102,8 @@ class LockedModel:
 
     def _sound(self) -> bool:
         """A model may come from a file, and numpy would let a negative index or one value pass."""
-        pipeline, decisions = self.pipeline, self.pipeline.decisions
         width, size = len(self.feature_names), len(self.features)
-        nested = [np.arange(width), decisions.window, pipeline.inputs, pipeline.features]
-        reference = pipeline.normaliser.reference if pipeline.normaliser else None
-        offsets = pipeline.batch_offsets
         finite = [
-            (pipeline.extremes, (2, len(pipeline.inputs))),
-            (pipeline.centres, pipeline.features.shape),
-            (pipeline.scales, pipeline.features.shape),
             (self.familiarity.spreads, (size,)),
             (self.familiarity.whitening, (size, size)),
             (np.array(astuple(self.decision)), (3,)),
@@ -121,18 +113,11 @@ class LockedModel:
             finite += [(rule.weights, (size, 2)), (rule.offsets, (2,))]
         elif (self.model.n_features, self.model.n_groups) != (size, 2):
             return False
-        if offsets:
-            finite.append((offsets.offsets, (len(offsets.names), len(pipeline.inputs))))
-        per_input = [reference, *vars(pipeline.imputer).values()]
+        known = np.intersect1d(self.features, self.pipeline.features)
         return (
-            all(np.array_equal(np.intersect1d(*pair), pair[1]) for pair in pairwise(nested))
-            and self.features.shape
-            == np.intersect1d(self.features, pipeline.features).shape
-            != (0,)
-            and (decisions.standard is None or 0 <= decisions.standard < width)
-            and (decisions.qc_levels is None or decisions.qc_levels.shape == (width,))
+            self.pipeline.is_sound(width)
+            and self.features.shape == known.shape != (0,)
             and all(len(cells) == width for cells in self.feature_annotations.values())
-            and all(each is None or each.shape[-1:] == pipeline.inputs.shape for each in per_input)
             and all(each.shape == shape and np.isfinite(each).all() for each, shape in finite)
-            and min(pipeline.scales.min(), self.decision.slope, self.familiarity.limit) > 0
+            and min(self.decision.slope, self.familiarity.limit) > 0
         )

@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from markerbench.arrays import Indices, Matrix, Vector
-from markerbench.biomarkers.decision import Aim, Calibration, Decision, calibration_curve
+from markerbench.biomarkers.assessment import (
+    Assessment,
+    assess,
+    for_both_groups,
+    performance_phrase,
+)
+from markerbench.biomarkers.decision import Aim, Decision
 from markerbench.biomarkers.locked import Familiarity, LockedModel
 from markerbench.biomarkers.panel_fitting import Recipe, within_one_standard_error
 from markerbench.biomarkers.ridge import RIDGE
@@ -21,9 +27,6 @@ from markerbench.validation.metrics import (
     HeldOut,
     auc_estimate,
     auc_parts,
-    class_metrics,
-    confusions,
-    mean_roc,
 )
 from markerbench.validation.runner import Fold, Runner
 from markerbench.validation.splits import Plan
@@ -81,18 +84,8 @@ class PanelOptions(Options):
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
-    """How predictions for samples that the model never saw compare with their groups."""
-
-    metrics: dict[str, Estimate]  # auc, and those of `class_metrics` at the threshold
-    confusion: Indices  # true x called
-    roc: Matrix  # points x (false, true positive rate)
-    calibration: Calibration
-
-
-@dataclass(frozen=True, eq=False)
 class Panel:
-    locked: LockedModel  # fitted on all samples
+    locked: LockedModel  # fitted on all samples, or on the training set that a column names
     assessment: Assessment  # of the whole procedure, the choice of size included
     sizes: Indices
     aucs: tuple[Estimate, ...]  # held out, for each size; the best of them is flattered
@@ -104,6 +97,7 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class _Attempt:
+    size: int
     features: Indices
     scores_by_size: Matrix
     scores: Vector
@@ -127,7 +121,10 @@ def build_panel(
     options: PanelOptions,
     contestants: Mapping[str, Contestant],
 ) -> Panel:
-    """Every choice is made anew in each split of `plan`, and once more on all samples."""
+    """Every choice is made anew in each split of `plan`, and once more on all samples.
+
+    A named test set is there to test one model, so its training set's panel is the one locked.
+    """
     cohort, recipe = runner.cohort, panel_recipe(dataset, runner.cohort, options, contestants)
     sizes = _sizes(options, len(runner.prepared.decisions.candidates))
     fixed = min(options.size, sizes[-1]) if options.size and not options.features else None
@@ -135,19 +132,24 @@ def build_panel(
     def attempt(fold: Fold) -> _Attempt:
         size, decision = recipe.settle(fold, np.array([fixed]) if fixed else sizes)
         columns, _, scores = recipe.models(fold, sizes)
-        return _Attempt(fold.features[columns[:size]], scores, scores[sizes == size][0], decision)
+        features = fold.features[columns[:size]]
+        return _Attempt(size, features, scores, scores[sizes == size][0], decision)
 
     attempts = runner.run("Testing panels", plan.splits, attempt)
     held_out = HeldOut.of(plan.splits, cohort)
     curve = tuple(
-        auc_estimate(held_out, auc_parts(held_out, _for_both_groups(scores)))
+        auc_estimate(held_out, auc_parts(held_out, for_both_groups(scores)))
         for scores in np.hstack([each.scores_by_size for each in attempts])
     )
     areas = np.array([each.value for each in curve])
     suggested = int(sizes[within_one_standard_error(areas, cohort.membership.sum(axis=0))])
+    final = runner.all_rows
+    if plan.scheme.kind == "column":
+        final = plan.splits[0]
+        suggested = suggested if fixed else attempts[0].size
     (locked,) = runner.run(
         "Locking the panel",
-        [runner.all_rows],
+        [final],
         lambda fold: _lock(dataset, design, fold, recipe, int(fixed or suggested)),
     )
     assessment = assess(
@@ -162,6 +164,8 @@ def build_panel(
         message = f"Filtering leaves only {counted(len(locked.features), 'feature')} for the panel."
         notices.append(Notice("smaller-panel", "info", message))
     frequencies = np.mean([np.isin(locked.features, each.features) for each in attempts], axis=0)
+    if len(attempts) == 1:
+        frequencies[:] = np.nan
     summary = _summary(locked, assessment)
     return Panel(locked, assessment, sizes, curve, suggested, frequencies, summary, tuple(notices))
 
@@ -190,27 +194,6 @@ def panel_recipe(
         options.threshold,
         options.wanted,
     )
-
-
-def assess(
-    held_out: HeldOut, scores: Vector, probabilities: Vector, calls: Indices, prevalence: float
-) -> Assessment:
-    both, labels = _for_both_groups(scores), held_out.labels
-    counts = confusions(held_out, calls)
-    weights = (np.array([1 - prevalence, prevalence]) / np.bincount(labels))[labels]
-    return Assessment(
-        {
-            "auc": auc_estimate(held_out, auc_parts(held_out, both)),
-            **class_metrics(held_out, counts),
-        },
-        counts.sum(axis=0),
-        mean_roc(held_out, both),
-        calibration_curve(probabilities, labels, weights, held_out.n_subjects),
-    )
-
-
-def _for_both_groups(scores: Vector) -> Matrix:
-    return np.column_stack([1 - scores, scores])
 
 
 def _sizes(options: PanelOptions, available: int) -> Indices:
@@ -252,16 +235,6 @@ def _lock(dataset: Dataset, design: Design, fold: Fold, recipe: Recipe, size: in
         prevalence=float(np.average(training.labels, weights=training.weights(training.labels))),
         familiarity=Familiarity.of(training.space.values[:, columns]),
         hand_picked=recipe.picked is not None,
-    )
-
-
-def performance_phrase(assessment: Assessment) -> str:
-    auc, sensitivity, specificity = (
-        assessment.metrics[k] for k in ("auc", "sensitivity", "specificity")
-    )
-    return (
-        f"AUC {auc.value:.2f} (95% interval {auc.low:.2f} to {auc.high:.2f}), sensitivity "
-        f"{sensitivity.value:.0%} and specificity {specificity.value:.0%}"
     )
 
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from markerbench.biomarkers.ridge import RIDGE
 from markerbench.methods import METHODS
+from markerbench.methods.lda_pls import EX_LDA_PLS, LDA_PLS
 from markerbench.notices import counted, listed
 from markerbench.output.cohort_tables import exclusions_table
 from markerbench.output.software import software
 from markerbench.preprocessing import citations, describe
 from markerbench.results import Results
+from markerbench.validation.caveats import permutation_notice
 from markerbench.validation.evaluation import BASELINE, MOST_RANKED_SPLITS, Evaluation
 from markerbench.validation.intervals import FEWEST_SPLITS
 from markerbench.validation.schemes import Scheme
@@ -70,7 +72,7 @@ def external_test(results: Results) -> str:
     return (
         f"The test set named by {_all(f'“{name}”' for name in named)} is part of the same table. "
         "It is an external test only if its samples were collected independently. The biomarker "
-        "list and the final models use all samples, the test set included."
+        "list and the views of each classifier use all samples, the test set included."
     )
 
 
@@ -110,6 +112,8 @@ class _Writer:
         )
         if len(cohort.groups) == 2:
             yield f"“{cohort.groups[1]}” was the positive class."
+        if any(notice.code == "replicates" for notice in self.results.notices):
+            yield "Samples were treated as independent, although some looked like replicates."
         if len(excluded := exclusions_table(self.results)):
             pairs = zip(excluded["sample"].values, excluded["reason"].values, strict=True)
             names = listed((f"{name} ({reason})" for name, reason in pairs), most=10)
@@ -122,9 +126,20 @@ class _Writer:
     def preprocessing(self) -> Iterator[str]:
         *steps, fitting = describe(self.results.preprocessing)
         yield from steps
+        yield from self._censoring()
         if sources := citations(self.results.preprocessing):
             yield f"These steps follow published methods {self.cite(*sources)}."
         yield fitting
+
+    def _censoring(self) -> Iterator[str]:
+        results = self.results
+        if results.dataset.censored is None:
+            return
+        sides = results.dataset.censored[np.ix_(results.cohort.rows, results.features)]
+        if (sides < 0).any() and results.preprocessing.table_kind != "intensities":
+            yield "Values marked as below a limit were set to the feature’s training minimum."
+        if (sides > 0).any():
+            yield "Values marked as above a limit were set to the feature’s training maximum."
 
     def classifiers(self) -> Iterator[str]:
         keys, validation = self.settings.methods, self.settings.validation
@@ -134,6 +149,8 @@ class _Writer:
             for key in keys
         )
         yield f"We {'compared' if len(keys) > 1 else 'used'} {_all(described)}."
+        if rebuilt := [METHODS[key].label for key in keys if key in (EX_LDA_PLS.key, LDA_PLS.key)]:
+            yield f"The implementation of {_all(rebuilt)} was rebuilt from the paper’s text."
         if any(model.tuned for model in self.results.models.values()):
             yield (
                 "Settings that were not fixed were chosen within each training set; tuning used "
@@ -194,6 +211,8 @@ class _Writer:
                 f"design, using {self._scheme(results.permutation.scheme)}; p is the share of "
                 "labellings, the true one included, whose held-out AUC was at least the true one."
             )
+            if weakness := permutation_notice(results.permutation, results.cohort):
+                yield weakness.message
         if results.elimination:
             yield (
                 "For the error against the number of features, each classifier ranked and "
@@ -243,6 +262,8 @@ class _Writer:
             f"Each feature was tested on all samples by {found.test}, and the false discovery "
             f"rate was controlled by the Benjamini–Hochberg procedure {self.cite(_BENJAMINI)}."
         )
+        untested = ("subjects-untested", "covariate-missing")
+        yield from (notice.message for notice in found.notices if notice.code in untested)
         if not np.isnan(found.latent_q_values).all():
             yield (
                 "A second, latent-adjusted test first removed factors of variation that many "
@@ -271,6 +292,8 @@ class _Writer:
             return
         options, locked = self.settings.panel, self.results.panel.locked
         size, model = counted(len(locked.features), "feature"), _in_sentence(locked.method)
+        if options.method == RIDGE.key:
+            model += f" {self.cite(RIDGE.citation)}"
         if locked.hand_picked:
             yield (
                 f"A panel of {size} was picked by the analyst and fitted by {model}. That choice "
@@ -288,9 +311,15 @@ class _Writer:
         )
         yield (
             "Probabilities were calibrated on inner held-out scores, and the threshold was set "
-            f"on them {aim}. To estimate performance, every automatic choice was made anew "
-            "within each training set. The final panel was fitted on all samples."
+            f"on them {aim}."
         )
+        if self.results.main.scheme.kind == "column":
+            yield "The panel was built on the training set alone, and then applied to the test set."
+        else:
+            yield (
+                "To estimate performance, every automatic choice was made anew within each "
+                "training set. The final panel was fitted on all samples."
+            )
 
     def provenance(self) -> Iterator[str]:
         source = self.results.dataset.source

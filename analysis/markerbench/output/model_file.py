@@ -5,7 +5,6 @@ from pathlib import Path
 from markerbench.biomarkers import LockedModel
 from markerbench.output.archive import FileKind, load_archive, save_archive
 
-MODEL_SUFFIX = ".mbmodel"
 _MODEL = FileKind("model", version=1)
 
 

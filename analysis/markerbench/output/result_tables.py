@@ -75,7 +75,8 @@ def performance_table(results: Results, evaluation: Evaluation | None = None) ->
                 )
                 for end, word, side in [("low", "from", "lower"), ("high", "to", "upper")]
             ]
-    tested = results.permutation.methods if results.permutation else {}
+    test = results.permutation if evaluation is results.main else None
+    tested = test.methods if test else {}
     p_values = (tested[key].p_value if key in tested else np.nan for key in performances)
     how = {
         "averaged": "mean over splits",

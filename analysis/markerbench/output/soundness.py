@@ -1,7 +1,6 @@
 """Whether results from a file fit together, so that no page or kernel reads past an array."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -65,7 +64,8 @@ def _results(results: Results) -> Checks:
     yield _alike(cohort.rows, cohort.labels, cohort.subjects)
     yield _below(dataset.n_samples, cohort.rows) and _below(len(cohort.rows), cohort.subjects)
     yield len(cohort.groups) > 1 and set(cohort.labels) == set(range(len(cohort.groups)))
-    yield from _pipeline(results)
+    yield results.pipeline.is_sound(dataset.n_features)
+    yield not results.pipeline.batch_offsets or results.settings.preprocessing.batch_centring
     for evaluation in results.evaluations:
         yield from _evaluation(results, evaluation)
     yield _all_methods(results, results.models)
@@ -90,22 +90,6 @@ def _results(results: Results) -> Checks:
     for sweep in results.sweeps:
         yield sweep.method in results.models and sweep.option in SWEPT_VALUES
         yield _alike(sweep.values, sweep.training_accuracy, sweep.test_accuracy)
-
-
-def _pipeline(results: Results) -> Checks:
-    pipeline, width = results.pipeline, results.dataset.n_features
-    nested = [np.arange(width), pipeline.decisions.window, pipeline.inputs, pipeline.features]
-    yield all(np.array_equal(np.intersect1d(*pair), pair[1]) for pair in pairwise(nested))
-    yield _below(width, pipeline.decisions.candidates)
-    yield _alike(pipeline.features, pipeline.centres, pipeline.scales)
-    yield pipeline.extremes.shape == (2, len(pipeline.inputs))
-    for name, part in vars(pipeline.imputer).items():
-        per_input = part[0] if name == "donors" else part
-        yield per_input.shape == pipeline.inputs.shape
-    yield not pipeline.normaliser or _shaped(pipeline.inputs.shape, pipeline.normaliser.reference)
-    if offsets := pipeline.batch_offsets:
-        yield results.settings.preprocessing.batch_centring
-        yield offsets.offsets.shape == (len(offsets.names), len(pipeline.inputs))
 
 
 def _evaluation(results: Results, evaluation: Evaluation) -> Checks:

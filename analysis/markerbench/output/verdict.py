@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from markerbench.notices import listed
 from markerbench.output.labels import method_label, p_text
+from markerbench.quality import qualified
 from markerbench.results import Results
+from markerbench.validation.caveats import permutation_notice
 from markerbench.validation.evaluation import BASELINE, Evaluation
 
 _LEVEL = 0.05
@@ -13,7 +15,10 @@ _FEWEST_PERMUTATIONS = 39  # with fewer, a single lucky shuffle puts p above 0.0
 
 def verdict(results: Results, evaluation: Evaluation | None = None) -> str:
     """Whether the groups can be told apart, and whether any method does it better."""
-    evaluation = evaluation or results.main
+    return qualified(_finding(results, evaluation or results.main), results.notices)
+
+
+def _finding(results: Results, evaluation: Evaluation) -> str:
     aucs = {key: evaluation.performances[key].metrics["auc"] for key in results.settings.methods}
     ranked = sorted(aucs, key=lambda key: -aucs[key].value)
     best, task = aucs[ranked[0]], _task(results.cohort.groups)
@@ -61,11 +66,17 @@ def verdict(results: Results, evaluation: Evaluation | None = None) -> str:
 
 
 def beats_chance(results: Results, evaluation: Evaluation, key: str) -> bool:
-    """By the permutation test where it ran with enough shuffles, and otherwise by the interval."""
+    """By the permutation test where it ran and could tell, and otherwise by the interval."""
     auc = evaluation.performances[key].metrics["auc"]
     enough = results.settings.validation.permutations >= _FEWEST_PERMUTATIONS
-    if results.permutation and enough and evaluation is results.main:
-        return results.permutation.methods[key].p_value <= _LEVEL and auc.value > 0.5
+    # Leave one out mixes the batches, or the two sets, so its p does not speak for them.
+    by_loo = results.settings.validation.permute_by == "loo"
+    comparable = not (by_loo and evaluation.scheme.kind in ("batch", "column"))
+    if results.permutation and enough and comparable and evaluation is results.main:
+        if results.permutation.methods[key].p_value <= _LEVEL:
+            return auc.value > 0.5
+        if not permutation_notice(results.permutation, results.cohort):
+            return False
     return auc.low > 0.5
 
 
@@ -86,11 +97,13 @@ def permutation_verdict(results: Results) -> str:
             f"{_names(passed)} did better on the true groups than on {count:,} shuffles of them "
             f"({p_text(weakest)}{' or less' if len(passed) > 1 and weakest >= 0.001 else ''})."
         )
-    if failed:
+    if failed and (weakness := permutation_notice(results.permutation, results.cohort)):
+        sentences.append(f"The test settles nothing for {_names(failed)}. {weakness.text}")
+    elif failed:
         sentences.append(
             f"Shuffled groups often did as well as the true ones for {_names(failed)}."
         )
-    return " ".join(sentences)
+    return qualified(" ".join(sentences), results.notices)
 
 
 def _names(keys: Sequence[str]) -> str:

@@ -11,6 +11,12 @@ from markerbench.arrays import Matrix, Vector
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_NO_VALUE = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?", "unknown", "missing"})
+
+
+def known_cells(cells: Sequence[str]) -> list[str]:
+    """Empty where a cell only says that the value is not known."""
+    return ["" if cell.lower() in _NO_VALUE else cell for cell in map(str.strip, cells)]
 
 
 def annotation_numbers(cells: Sequence[str]) -> Vector:

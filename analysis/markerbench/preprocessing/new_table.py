@@ -46,7 +46,8 @@ def prepare_new(pipeline: Pipeline, dataset: Dataset, design: Design, columns: I
         else dataset.censored[:, columns] * (columns >= 0),
     )
     values, _ = corrected_values(matched, design, options, decisions.window, decisions.qc_levels)
-    prepared = assemble(matched, design, decisions, values, ())
+    remedy = "The model was trained on values divided by it, so fill it in or measure it again."
+    prepared = assemble(matched, design, decisions, values, (), remedy)
     if pipeline.batch_offsets is None:
         return prepared
     study = np.flatnonzero(included_rows(dataset, design, "study"))

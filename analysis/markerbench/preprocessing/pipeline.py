@@ -1,6 +1,7 @@
 """The steps that learn from training rows. They are given no labels."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -84,6 +85,39 @@ class Pipeline:
         wanted = self.features if features is None else features
         standard = np.array([] if decisions.standard is None else [decisions.standard], np.int64)
         return np.union1d(self.inputs if whole_profile else wanted, standard)
+
+    def is_sound(self, width: int) -> bool:
+        """For a table of `width` features. A pipeline may come from a file, and numpy would let
+        a negative index or one value pass.
+        """
+        decisions, offsets = self.decisions, self.batch_offsets
+        nested = [
+            np.arange(width),
+            decisions.window,
+            decisions.candidates,
+            self.inputs,
+            self.features,
+        ]
+        finite = [
+            (self.extremes, (2, len(self.inputs))),
+            (self.centres, self.features.shape),
+            (self.scales, self.features.shape),
+        ]
+        if offsets:
+            finite.append((offsets.offsets, (len(offsets.names), len(self.inputs))))
+        per_input = [
+            self.normaliser.reference if self.normaliser else None,
+            *(part[0] if name == "donors" else part for name, part in vars(self.imputer).items()),
+        ]
+        return (
+            all(np.array_equal(np.intersect1d(*pair), pair[1]) for pair in pairwise(nested))
+            and len(self.features) > 0
+            and (decisions.standard is None or 0 <= decisions.standard < width)
+            and (decisions.qc_levels is None or decisions.qc_levels.shape == (width,))
+            and all(each is None or each.shape == self.inputs.shape for each in per_input)
+            and all(each.shape == shape and np.isfinite(each).all() for each, shape in finite)
+            and bool(self.scales.min() > 0)
+        )
 
 
 def fit_pipeline(prepared: Prepared, rows: Indices, smallest_group: int) -> Pipeline:

@@ -75,7 +75,7 @@ def prepare(dataset: Dataset, design: Design, options: Preprocessing) -> Prepare
     # Only for the user's information: each training set finds these for itself.
     idle = ~informative(values, included_rows(dataset, design, "study")[:, None])[candidates]
     notices += _left_out(dataset, "constant", candidates[idle], "being constant or never detected")
-    return assemble(dataset, design, decisions, values, notices)
+    return assemble(dataset, design, decisions, values, notices, "Choose another normalisation.")
 
 
 def unlogged(values: Matrix, options: Preprocessing) -> Matrix:
@@ -135,20 +135,24 @@ def assemble(
     decisions: Decisions,
     values: Matrix,
     notices: tuple[Notice, ...],
+    remedy: str,
 ) -> Prepared:
-    """Add what the fitted steps need to know about each row, and say what was missing."""
+    """Add what the fitted steps need to know about each row, and say what was missing.
+
+    `remedy` is for a table in which no sample has a number to be divided by.
+    """
     options = decisions.options
     if options.qc_correction != "none":
         notices += _check_reach(dataset, design, decisions, values)
     divisors = None
     if decisions.standard is not None:
         divisors = unlogged(values[:, decisions.standard], options)
-        notices += _check_divisors(dataset, design, divisors, options.internal_standard)
+        notices += _check_divisors(dataset, design, divisors, options.internal_standard, remedy)
     elif options.normalisation == "column":
         if options.normalisation_column is None:
             raise InputError("Choose the sample column to divide by, or another normalisation.")
         divisors = annotation_numbers(dataset.annotation(options.normalisation_column))
-        notices += _check_divisors(dataset, design, divisors, options.normalisation_column)
+        notices += _check_divisors(dataset, design, divisors, options.normalisation_column, remedy)
     batches: tuple[str, ...] = ()
     if options.batch_centring:
         batches = dataset.annotation(design.batch) if design.batch else ("",) * dataset.n_samples
@@ -189,7 +193,7 @@ def _check_reach(
 
 
 def _check_divisors(
-    dataset: Dataset, design: Design, divisors: Vector, name: str | None
+    dataset: Dataset, design: Design, divisors: Vector, name: str | None, remedy: str
 ) -> tuple[Notice, ...]:
     study = included_rows(dataset, design, "study")
     lacking = np.flatnonzero(study & ~(divisors > 0))
@@ -198,7 +202,7 @@ def _check_divisors(
     if len(lacking) == study.sum():
         raise InputError(
             f"No study sample has a positive number for “{name}”, so the samples cannot be "
-            "divided by it. Choose another normalisation."
+            f"divided by it. {remedy}"
         )
     message = (
         f"Not normalised, for want of a positive number for “{name}”: "

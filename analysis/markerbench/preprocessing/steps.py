@@ -3,11 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from markerbench.preprocessing import sources
 from markerbench.preprocessing.choices import Preprocessing
-
-_VAN_DEN_BERG = "van den Berg et al. (2006), BMC Genomics 7:142"
-_BROADHURST = "Broadhurst et al. (2018), Metabolomics 14:72"
-_DUNN = "Dunn et al. (2011), Nature Protocols 6:1060"
 
 
 @dataclass(frozen=True)
@@ -155,48 +152,48 @@ STEPS = (
         "Baseline",
         ("baseline", "baseline_stiffness"),
         _baseline,
-        source="Baek et al. (2015), Analyst 140:250",
+        source=sources.BAEK,
     ),
     Step(
         "Smoothing",
         ("smoothing", "smoothing_window", "smoothing_degree", "derivative"),
         _smoothing,
-        source="Savitzky and Golay (1964), Analytical Chemistry 36:1627",
+        source=sources.SAVITZKY,
     ),
     Step(
         "Scatter correction",
         ("scatter",),
         _scatter,
         source={
-            "snv": "Barnes et al. (1989), Applied Spectroscopy 43:772",
-            "msc": "Geladi et al. (1985), Applied Spectroscopy 39:491",
+            "snv": sources.BARNES,
+            "msc": sources.GELADI,
         },
     ),
-    Step("QC correction", ("qc_correction",), _qc_correction, source={"drift": _DUNN}),
-    Step("QC filter", ("qc_rsd_limit",), _qc_rsd, source=_BROADHURST),
-    Step("Blank filter", ("blank_ratio",), _blank, source=_BROADHURST),
+    Step("QC correction", ("qc_correction",), _qc_correction, source={"drift": sources.DUNN}),
+    Step("QC filter", ("qc_rsd_limit",), _qc_rsd, source=sources.BROADHURST),
+    Step("Blank filter", ("blank_ratio",), _blank, source=sources.BROADHURST),
     Step("Detection filter", ("detection_rate",), _detection),
     Step(
         "Sample normalisation",
         ("normalisation", "internal_standard", "normalisation_column"),
         _normalisation,
-        source={"pqn": "Dieterle et al. (2006), Analytical Chemistry 78:4281"},
+        source={"pqn": sources.DIETERLE},
     ),
     Step(
         "Missing values",
         ("imputation", "minimum_fraction", "neighbours"),
         _imputation,
-        source={"knn": "Troyanskaya et al. (2001), Bioinformatics 17:520"},
+        source={"knn": sources.TROYANSKAYA},
     ),
     Step(
         "Transform",
         ("transform",),
         _transform,
-        source={"glog": "Durbin et al. (2002), Bioinformatics 18:S105"},
+        source={"glog": sources.DURBIN},
     ),
     Step("Batch centring", ("batch_centring",), _batch_centring),
     Step("Variance filter", ("low_variance",), _low_variance),
-    Step("Scaling", ("scaling",), _scaling, source=_VAN_DEN_BERG),
+    Step("Scaling", ("scaling",), _scaling, source=sources.VAN_DEN_BERG),
 )
 
 
@@ -212,5 +209,5 @@ def describe(options: Preprocessing) -> list[str]:
 
 def citations(options: Preprocessing) -> list[str]:
     """The sources of the steps in use, once each."""
-    sources = (step.citation(options) for step in STEPS if step.sentence(options))
-    return list(dict.fromkeys(filter(None, sources)))
+    cited = (step.citation(options) for step in STEPS if step.sentence(options))
+    return list(dict.fromkeys(filter(None, cited)))

@@ -1,6 +1,7 @@
 """The checks that run before every comparison."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.special import betainc
@@ -17,6 +18,11 @@ from markerbench.quality.replicates import replicate_notice
 
 FEWEST_SUBJECTS = 10
 _LABEL_LIKE = 0.995  # the share of a feature's variance that lies between the groups
+_DOUBTS = {
+    "label-in-disguise": "a feature looks like the group label",
+    "replicates": "some rows look like replicates",
+    "confounded": "the groups are confounded",
+}
 
 
 def check_study(
@@ -37,6 +43,13 @@ def check_study(
         exclusion_notice(dataset, design),
     )
     return tuple(filter(None, notices))
+
+
+def qualified(finding: str, notices: Iterable[Notice]) -> str:
+    """A finding gets quoted without its notices, so it opens with any that could overturn it."""
+    codes = {notice.code for notice in notices}
+    doubts = listed(doubt for code, doubt in _DOUBTS.items() if code in codes)
+    return f"Provisional, because {doubts}: {finding}" if doubts else finding
 
 
 def exclusion_notice(dataset: Dataset, design: Design) -> Notice | None:

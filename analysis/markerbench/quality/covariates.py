@@ -8,12 +8,11 @@ from markerbench.arrays import Indices, Mask, Vector
 from markerbench.dataset import Dataset
 from markerbench.design import Cohort, Design, group_membership, numbered
 from markerbench.preprocessing import Preprocessing
-from markerbench.preprocessing.columns import annotation_numbers, run_positions
+from markerbench.preprocessing.columns import annotation_numbers, known_cells, run_positions
 from markerbench.quality.headings import Meaning, meaning_of
 
 # Zero is a value here, not a non-detect, and no log is taken.
 COVARIATE_PREPROCESSING = Preprocessing(table_kind="logged", detection_rate=0)
-_NO_VALUE = frozenset({"", "na", "n/a", "nan", "null", "#n/a", "-", "?", "unknown", "missing"})
 _MOST_CATEGORIES = 12
 _MOST_BATCHES = 200
 
@@ -110,7 +109,7 @@ def covariate_dataset(dataset: Dataset, design: Design, cohort: Cohort) -> Datas
 
 
 def _read(dataset: Dataset, design: Design, cohort: Cohort, name: str) -> Covariate:
-    cells = ["" if cell.lower() in _NO_VALUE else cell for cell in dataset.annotation(name)]
+    cells = known_cells(dataset.annotation(name))
     levels = tuple(dict.fromkeys(cells[row] for row in cohort.rows if cells[row]))
     code_of = {level: code for code, level in enumerate(levels)}
     codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.int64)

@@ -136,9 +136,18 @@ def compare_pairs(held_out: HeldOut, aucs: Mapping[str, AucParts]) -> tuple[Comp
         list(combinations(methods, 2)),
         [(k, BASELINE) for k in methods if BASELINE in aucs],
     ]
+
+    def p_value_of(first: str, second: str) -> float:
+        own, rival = aucs[first], aucs[second]
+        p_value = auc_p_value(held_out, own, rival)
+        if second == BASELINE and rival.value < 0.5:  # guessing would beat such a baseline
+            chance = AucParts(0.5, np.full_like(own.by_split, 0.5), np.zeros_like(own.influences))
+            return max(p_value, auc_p_value(held_out, own, chance))
+        return p_value
+
     comparisons = []
     for pairs in families:
-        p_values = np.array([auc_p_value(held_out, aucs[a], aucs[b]) for a, b in pairs])
+        p_values = np.array([p_value_of(*pair) for pair in pairs])
         comparisons += [
             Comparison(a, b, aucs[a].value - aucs[b].value, float(adjusted), float(p_value))
             for (a, b), adjusted, p_value in zip(pairs, holm(p_values), p_values, strict=True)

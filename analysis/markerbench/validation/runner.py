@@ -1,22 +1,19 @@
 """The one place where preprocessing and models are fitted, and always on training rows only."""
 
 import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from markerbench.arrays import Indices, Matrix, Vector
 from markerbench.design import Cohort
 from markerbench.methods.base import Contestant, Fit
 from markerbench.methods.training import Priors, Space, TrainingSet
 from markerbench.preprocessing import Pipeline, Prepared, fit_pipeline
+from markerbench.validation.blas import single_threaded_blas
 from markerbench.validation.progress import Monitor
 from markerbench.validation.splits import Split
 
@@ -127,25 +124,3 @@ class Runner:
             seed=(self.seed, split.repeat, split.fold, variant),
             stop=self.monitor.stop,
         )
-
-
-_blas_lock = threading.Lock()
-_blas_users: list[None] = []
-_blas_limit = ExitStack()
-_controller = cache(ThreadpoolController)
-
-
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """The limit is process-wide, so it is lifted only when the last overlapping run ends."""
-    with _blas_lock:
-        if not _blas_users:
-            _blas_limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _blas_users.append(None)
-    try:
-        yield
-    finally:
-        with _blas_lock:
-            _blas_users.pop()
-            if not _blas_users:
-                _blas_limit.close()

@@ -116,6 +116,12 @@ def _leave_batch_out(scheme: Scheme, dataset: Dataset, design: Design, cohort: C
     for batch in range(batches.max() + 1):
         test = np.flatnonzero(batches == batch)
         train = np.flatnonzero(~np.isin(cohort.subjects, cohort.subjects[test]))
+        if len(set(cohort.labels[train])) < len(set(cohort.labels[batches != batch])):
+            raise InputError(
+                f"The batch “{column[cohort.rows[test[0]]]}” shares its subjects with the other "
+                "batches, so leaving it out leaves some group with nobody to learn from. Use "
+                "k-fold cross-validation, which keeps each subject together."
+            )
         splits.append(Split(train, test, fold=batch))
     return Plan(scheme, tuple(splits))
 
