@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from markerbench.results import Results
 
 if TYPE_CHECKING:
     from markerbench_app.figures.export import Paper
+    from markerbench_app.figures.figure import Figure
 
 OnGuiThread = Callable[[Callable[[], Any]], Any]
 
@@ -30,17 +31,27 @@ def run_files(
         return writers
     # Only now, because these need Qt's system libraries.
     from markerbench_app.figures.catalogue import all_figures
-    from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
+    from markerbench_app.figures.export import SINGLE_COLUMN, Drawing
     from markerbench_app.report import Report
 
-    drawings = list(all_figures(results))
-    contents: dict[str, Callable[[], bytes]] = {}
-    for figure in drawings if figures else ():
-        for format in ("svg", "pdf", "png"):
-            draw = partial(figure_bytes, figure, format, paper or SINGLE_COLUMN)
-            contents[f"figures/{figure.name}.{format}"] = partial(on_gui_thread, draw)
+    def draw(figure: Figure, paper: Paper) -> Drawing:
+        drawing: Drawing = on_gui_thread(partial(Drawing, figure, paper))
+        return drawing
+
+    # A figure's formats are written one after another, so it is laid out once.
+    drawn = lru_cache(maxsize=1)(partial(draw, paper=paper or SINGLE_COLUMN))
+
+    def content(figure: Figure, format: str) -> bytes:
+        return drawn(figure).file(format)
+
+    catalogue = list(all_figures(results))
+    contents: dict[str, Callable[[], bytes]] = {
+        f"figures/{figure.name}.{format}": partial(content, figure, format)
+        for figure in (catalogue if figures else ())
+        for format in ("svg", "pdf", "png")
+    }
     if report:
-        document = Report(results, drawings, on_gui_thread)
+        document = Report(results, catalogue, draw)
         contents |= {"report.html": document.html, "report.pdf": document.pdf}
         writers["tables.xlsx"] = partial(write_run_workbook, results)
     return writers | {name: partial(_write, make) for name, make in contents.items()}

@@ -3,13 +3,11 @@
 import base64
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
-from functools import cached_property, partial
+from functools import cached_property
+from typing import get_args
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage
 
 from markerbench import __version__
 from markerbench.output.biomarker_tables import (
@@ -28,23 +26,16 @@ from markerbench.output.result_tables import (
 from markerbench.output.table import Column, Table
 from markerbench.output.verdict import permutation_verdict, verdict
 from markerbench.results import Results
-from markerbench_app.figures.export import Paper, figure_image
-from markerbench_app.figures.figure import Figure
+from markerbench_app.figures.export import Drawing, Paper
+from markerbench_app.figures.figure import Figure, Section
 from markerbench_app.printing import print_blocks
 from markerbench_resources import FOLDER
 
-Draw = Callable[[Callable[[], QImage]], QImage]  # calls its argument on the GUI thread
 _BLOCK = "<!--block-->"  # in the template, between the parts that a page break must not split
+_INTERVAL = " (95% interval)"
 _MOST_BIOMARKERS = 30
+_LONGEST_GROUP = 20  # letters, in the biomarker list
 _MOST_GROUPS = 5  # side by side in the cohort table
-# For each section, rows of figures: two side by side, or one across the page. A run may lack any.
-_FIGURES: dict[str, list[tuple[str, ...]]] = {
-    "data": [("pca_scores", "outlier_distances")],
-    "performance": [("roc", "error_rates")],
-    "validation": [("permutation_auc",), ("elimination",)],
-    "biomarkers": [("volcano", "feature_1_*")],
-    "panel": [("panel_sizes", "panel_roc"), ("panel_calibration", "panel_predictive_values")],
-}
 
 
 @dataclass(frozen=True)
@@ -56,7 +47,9 @@ class _Picture:
 
 
 class Report:
-    def __init__(self, results: Results, figures: Sequence[Figure], draw: Draw) -> None:
+    def __init__(
+        self, results: Results, figures: Sequence[Figure], draw: Callable[[Figure, Paper], Drawing]
+    ) -> None:
         self._results, self._figures, self._draw = results, figures, draw
 
     def html(self) -> bytes:
@@ -70,21 +63,20 @@ class Report:
 
     @cached_property
     def _pictures(self) -> dict[str, list[list[_Picture]]]:
-        def found(row: tuple[str, ...]) -> list[_Picture]:
-            firsts = (
-                next((each for each in self._figures if fnmatchcase(each.name, pattern)), None)
-                for pattern in row
-            )
-            return [self._picture(figure, wide=len(row) == 1) for figure in firsts if figure]
-
-        return {section: list(filter(None, map(found, rows))) for section, rows in _FIGURES.items()}
+        """For each section, rows of figures: two side by side, or one across the page."""
+        rows = {}
+        for section in get_args(Section):
+            wide = section == "validation"  # these have a plot or a curve for every method
+            found = [self._picture(each, wide) for each in self._figures if each.section == section]
+            across = 1 if wide else 2
+            rows[section] = [found[at : at + across] for at in range(0, len(found), across)]
+        return rows
 
     def _picture(self, figure: Figure, wide: bool) -> _Picture:
-        paper = Paper(width_mm=174 if wide else 85, dpi=300)
-        image, buffer = self._draw(partial(figure_image, figure, paper)), QBuffer()
-        image.save(buffer, "PNG")  # type: ignore[call-overload]
-        address = "data:image/png;base64," + base64.b64encode(buffer.data().data()).decode()
-        return _Picture(figure, address, image.height() / image.width(), wide)
+        figure = replace(figure, shape=0.45) if wide else figure
+        drawing = self._draw(figure, Paper(width_mm=174 if wide else 85, dpi=300))
+        address = "data:image/png;base64," + base64.b64encode(drawing.file("png")).decode()
+        return _Picture(figure, address, drawing.shape, wide)
 
     def _render(self, printed: bool) -> str:
         results = self._results
@@ -95,7 +87,9 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.tests["numeric"] = lambda column: isinstance(column.values, np.ndarray)
+        environment.tests["numeric"] = lambda column: (
+            isinstance(column.values, np.ndarray) or column.heading.endswith(_INTERVAL)
+        )
         return environment.get_template("report.html.jinja").render(
             printed=printed,
             version=__version__,
@@ -113,7 +107,7 @@ class Report:
 def _tables(results: Results) -> dict[str, object]:
     """Cut down to what fits a page. The workbook has them whole."""
     dataset, panel, cohort = results.dataset, results.panel, cohort_table(results)
-    markers = biomarkers_table(dataset, results.biomarkers)
+    markers, group_key = _with_short_groups(biomarkers_table(dataset, results.biomarkers), results)
     rates = ("auc", "sensitivity", "specificity")
     evidence = ("evidence", "higher_in", "log2_fold_change", "p_value", "q_value")
     # A graded feature that the classifiers rank low must not lose its place to an ungraded one.
@@ -124,6 +118,7 @@ def _tables(results: Results) -> dict[str, object]:
             replace(cohort, columns=(labels, *groups[first : first + _MOST_GROUPS]))
             for first in range(0, len(groups), _MOST_GROUPS)
         ],
+        "group_key": group_key,
         "flow": flow_table(results),
         "exclusions": exclusions_table(results),
         "performance": _only(performance_table(results), ("method", *rates, "error")),
@@ -151,6 +146,18 @@ def _tables(results: Results) -> dict[str, object]:
     }
 
 
+def _with_short_groups(markers: Table, results: Results) -> tuple[Table, str]:
+    """Long names would make every row tall, so they give way to numbers and a key."""
+    groups, higher = results.cohort.groups, markers["higher_in"]
+    if max(map(len, groups)) <= _LONGEST_GROUP:
+        return markers, ""
+    short = {group: f"Group {number}" for number, group in enumerate(groups, 1)}
+    numbered = replace(higher, values=[short.get(name, name) for name in higher.values])
+    columns = tuple(numbered if column is higher else column for column in markers.columns)
+    key = "".join(f" {alias} is “{group}”." for group, alias in short.items())
+    return replace(markers, columns=columns), key
+
+
 def _only(table: Table, keys: Iterable[str], intervals: bool = True) -> Table:
     """Without columns that hold no number, and with each interval beside its estimate."""
     columns, present = [], {column.key for column in table.columns}
@@ -161,6 +168,6 @@ def _only(table: Table, keys: Iterable[str], intervals: bool = True) -> Table:
             ends = table[f"{column.key}_low"].values, table[f"{column.key}_high"].values
             estimates = zip(column.values, *ends, strict=True)
             cells = ["{:.2f} ({:.2f}–{:.2f})".format(*each) for each in estimates]
-            column = Column(column.key, cells, f"{column.heading} (95% interval)")
+            column = Column(column.key, cells, column.heading + _INTERVAL)
         columns.append(column)
     return replace(table, columns=tuple(columns))

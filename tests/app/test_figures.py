@@ -1,21 +1,31 @@
+import base64
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from io import BytesIO
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
+from markerbench.dataset import Dataset
+from markerbench.design import MOST_GROUPS
+from markerbench.methods import METHODS
 from markerbench.notices import InputError
 from markerbench_app import theme
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.colours import NEUTRAL, group_colours, method_colour
 from markerbench_app.figures.export import (
     SINGLE_COLUMN,
+    Drawing,
     Paper,
     figure_bytes,
     figure_image,
@@ -103,6 +113,81 @@ def test_group_colours_and_titles_can_be_changed():
     colours = {tuple(pixel) for pixel in pixels(figure_image(RED_LINE, paper)).reshape(-1, 3)}
     assert (0, 255, 0) in colours and (255, 0, 0) not in colours
     assert "Mytitle" in words_in(RED_LINE, paper)
+
+
+def test_a_long_name_is_given_in_full_below_and_makes_no_row_taller():
+    def bars(first):
+        names = [first, *(f"m{number}" for number in range(14))]
+        return figure_of(lambda c: c.plot("x", Axis(categories=names)).bars([0], [1], "red"))
+
+    name = "α-Linolenoyl-" * 9
+    assert name in words_in(bars(name))
+    assert figure_image(bars(name)).height() < 1.2 * figure_image(bars("short")).height()
+
+
+def test_the_names_of_crowded_points_do_not_overlap(qtbot):
+    def draw(canvas):
+        plot = canvas.plot(Axis(limits=(0, 1)), Axis(limits=(0, 1)))
+        for step in range(5):
+            plot.call_out(0.95, 0.9 - step / 100, f"Glycocholic acid {step}")
+
+    canvas = Canvas()
+    qtbot.addWidget(canvas)
+    canvas.resize(320, 260)
+    canvas.show_figure(figure_of(draw), Style())
+    frame = canvas._frames[0]
+    boxes = [box for *_, box in frame.callouts.placed]
+    assert len(boxes) == 5 and all(map(frame.inner.contains, boxes))
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_the_cells_of_a_heat_map_are_equally_large():
+    def draw(canvas):
+        plot = canvas.plot(Axis(categories="ab"), Axis(categories="ab"))
+        plot.heat_map(np.array([[-1.0, 1], [1, 1]]), "z", (-1, 1))
+
+    image = pixels(figure_image(figure_of(draw), Paper(dpi=300, style=Style(legend="none"))))
+    blue, red = ((image == each).all(axis=2).sum() for each in ([33, 102, 172], [178, 24, 43]))
+    assert red / blue == pytest.approx(3, rel=0.02)
+
+
+def test_an_svg_embeds_the_letters_that_it_uses_and_few_others():
+    svg = figure_bytes(figure_of(lambda canvas: canvas.plot("β", "Ж")), "svg")
+    (font,) = re.findall(rb"base64,([^)]+)", svg)
+    letters = set(map(chr, TTFont(BytesIO(base64.b64decode(font))).getBestCmap()))
+    assert letters >= set("βЖ0.1") and "Ω" not in letters
+
+
+@pytest.mark.parametrize("format", ["svg", "png", "tiff"])
+def test_any_thread_makes_the_same_file_from_a_drawing(format):
+    drawing = Drawing(RED_LINE, Paper(dpi=150))
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(drawing.file, format).result() == figure_bytes(
+            RED_LINE, format, Paper(dpi=150)
+        )
+
+
+def test_a_crowd_of_points_is_circles_in_an_svg_and_a_picture_in_a_pdf():
+    x, y = np.random.default_rng(1).normal(size=(2, 5000))
+    drawing = Drawing(figure_of(lambda c: c.plot("x", "y").scatter(x, y, "red")), SINGLE_COLUMN)
+    circles = ElementTree.fromstring(drawing.file("svg")).findall(".//{*}circle")
+    across, down = np.array([[each.get("cx"), each.get("cy")] for each in circles], float).T
+    assert np.corrcoef(x, across)[0, 1] == pytest.approx(1)
+    assert np.corrcoef(y, down)[0, 1] == pytest.approx(-1)
+    assert b"/Subtype /Image" in drawing.file("pdf")
+
+
+def test_no_two_methods_or_groups_share_a_colour():
+    assert len({NEUTRAL, *map(method_colour, METHODS)}) == 1 + len(METHODS)
+    names = tuple(f"g{number}" for number in range(MOST_GROUPS))
+    dataset = Dataset("", np.ones((len(names), 1)), names, ("f",), {"group": names})
+    assert len(set(group_colours(dataset, "group").values())) == MOST_GROUPS
+
+
+def test_rounding_noise_is_not_magnified():
+    axis = Axis()
+    axis.place([0.5, 0.5 + 1e-9])
+    assert axis.span() == pytest.approx((0.45, 0.55))
 
 
 def test_a_failed_write_is_reported(tmp_path):

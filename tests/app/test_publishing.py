@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from html import escape
+from typing import get_args
 
 import openpyxl
 import pytest
@@ -14,6 +15,9 @@ from PySide6.QtWidgets import QApplication
 from markerbench.notices import Notice
 from markerbench.output.project_file import Project, Study, load_project, save_project
 from markerbench_app.exporting import run_files
+from markerbench_app.figures.catalogue import all_figures
+from markerbench_app.figures.export import Paper
+from markerbench_app.figures.figure import Section
 from markerbench_app.main import main
 from tests.app.driving import choose_action, press, settle
 from tests.fixtures.make_format_1 import NAMES, PROJECT
@@ -37,7 +41,23 @@ def test_the_html_stands_alone_and_keeps_names_as_text(results, tmp_path):
         assert escape(text) in html
     assert not re.search("<script|<b>x|<i>", html)
     addresses = re.findall(r'(?:src|href)="(.{10})', html)
-    assert set(addresses) == {"data:image"} and len(addresses) == 12
+    reported = [figure for figure in all_figures(results) if figure.section]
+    assert addresses == ["data:image"] * len(reported)
+    assert {figure.section for figure in reported} == set(get_args(Section))
+
+
+def test_every_figure_is_laid_out_once_and_written_in_three_formats(results, tmp_path):
+    errands = []
+
+    def on_gui_thread(errand):
+        errands.append(errand)
+        return errand()
+
+    writers = run_files(results, report=False, paper=Paper(dpi=72), on_gui_thread=on_gui_thread)
+    for name, write in writers.items():
+        if name.startswith("figures/"):
+            write(tmp_path / name)
+    assert len(files_in(tmp_path)) == 3 * len(errands) == 3 * len(list(all_figures(results)))
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")

@@ -33,10 +33,12 @@ class Axis:
 
     def span(self) -> tuple[float, float]:
         if self.categories:
-            return -0.5, len(self.categories) - 0.5
+            return self.limits or (-0.5, len(self.categories) - 0.5)
         ends = list(self._scaled(self.limits)) if self.limits else self._seen or [0.0, 1.0]
         low, high = min(ends), max(ends)
-        margin = (high - low) * (0.015 if self.limits else 0.05) or abs(low) * 0.1 or 0.5
+        margin = (high - low) * (0.015 if self.limits else 0.05)
+        if math.isclose(low, high, rel_tol=1e-6):  # one value, give or take rounding
+            margin = abs(low) * 0.1 or 0.5
         return low - margin, high + margin
 
     def marks(self, low: float, high: float, most: float) -> list[tuple[float, str]]:
@@ -60,7 +62,7 @@ class Axis:
         if self.percent:
             texts = [f"{100 * value:.6g}%" for value in values]
         elif any(value and not 1e-4 <= abs(value) < 1e6 for value in values):
-            texts = list(map(_scientific, values))
+            texts = list(map(scientific, values))
         else:
             texts = [f"{value:,.10g}" for value in values]
             if not self.log:
@@ -92,7 +94,7 @@ def _round_powers(low: float, high: float, most: float) -> list[float]:
     return values[:: math.ceil(len(values) / (most + 1))]
 
 
-def _scientific(value: float) -> str:
+def scientific(value: float) -> str:
     if value == 0:
         return "0"
     digits, exponent = f"{value:.6e}".split("e")

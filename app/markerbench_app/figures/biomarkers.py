@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from markerbench.arrays import Indices, Vector
+from markerbench.arrays import Indices
 from markerbench.biomarkers import TEST, Biomarkers, heat_map
 from markerbench.output.biomarker_tables import RULE_COLUMN, ranking_label
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.cohort import group_name
 from markerbench_app.figures.colours import NEUTRAL, group_colours, method_colour
 from markerbench_app.figures.features import (
     AMBER,
@@ -39,18 +40,20 @@ _SMALLEST_P = 1e-300
 def biomarker_figures(results: Results) -> Iterator[Figure]:
     """Single features only if they are graded: the top of a list without evidence is no finding."""
     found = results.biomarkers
-    yield volcano_figure(results)
+    yield volcano_figure(results).reported("biomarkers")
     if found.agreement and len(found.ranks) > 1:
         yield agreement_figure(results)
     graded = found.order[_grades(found, found.order) != ""][:TOP_FEATURES]
     if len(graded):
         levels = Levels.of(results)
-        yield heat_map_figure(levels, graded)
-        yield ranks_figure(results, graded)
+        yield heat_map_figure(levels, graded).reported("biomarkers")
+        yield ranks_figure(results, graded).reported("biomarkers")
         if not np.isnan(found.selection_frequencies).all():
             yield frequency_figure(results, graded)
         for feature in graded[:_SINGLE_FEATURES].tolist():
-            yield levels_figure(levels, feature)
+            yield levels_figure(levels, feature).reported(
+                "biomarkers" if feature == graded[0] else None
+            )
             yield feature_roc_figure(levels, feature)
 
 
@@ -64,15 +67,17 @@ def volcano_figure(results: Results, marked: Sequence[int] = ()) -> Figure:
     folds = not np.isnan(found.group_fold_changes).all()
     x = (found.log2_fold_changes if folds else found.differences)[features]
     y = -np.log10(np.maximum(found.p_values[features], _SMALLEST_P))
-    case = found.groups[1] if len(found.groups) == 2 else "the group that differs most"
+    case = found.groups[1] if len(found.groups) == 2 else "the most changed group"
     change = "log₂ fold change" if folds else "Difference"
     selected = np.flatnonzero(np.isin(features, marked))
 
     def draw(canvas: Canvas) -> None:
-        across = Axis(f"{change}, {case} against {found.groups[0]}")
+        groups = (group_name(results, group) for group in (case, found.groups[0]))
+        sides = (canvas.footnotes.shortened(name, 16) for name in groups)
+        across = Axis(f"{change}, {' against '.join(sides)}")
         across.place(np.r_[x, -x])
         height = Axis("−log₁₀ p")
-        height.place(np.r_[0, 1.07 * y])
+        height.place(np.r_[0, 1.1 * y])
         plot = canvas.plot(across, height, "" if any(grades) else NO_SIGNAL)
         plot.reference(x=0)
         for grade, colour in _GRADE_COLOURS.items():
@@ -82,11 +87,9 @@ def volcano_figure(results: Results, marked: Sequence[int] = ()) -> Figure:
                 plot.scatter(x[at], y[at], colour, name, hover=hover, ids=ids, size=size)
         plot.scatter(x[selected], y[selected], UP, size=1.6)
         graded = np.flatnonzero(grades != "")
-        tallest = graded[np.argsort(-y[graded])][: 4 * _LABELLED]
-        for point in _to_label(x, y, selected[:1], tallest):
-            name = names[point]
-            short = name if len(name) <= 26 else name[:25] + "…"
-            plot.note(x[point], y[point], short, anchor=(0.5, 1.3))
+        tallest = graded[np.argsort(-y[graded])][:_LABELLED]
+        for point in dict.fromkeys([*selected[:1], *tallest]):
+            plot.call_out(x[point], y[point], canvas.footnotes.shortened(names[point], 12))
 
     def numbers() -> Table:
         size = Column("log2_fold_change" if folds else "difference", x)
@@ -116,7 +119,9 @@ def heat_map_figure(levels: Levels, features: Indices, marked: Sequence[int] = (
         plot.heat_map(rows, "SD from the mean", (-2.5, 2.5))
         for label, group in enumerate(cohort.groups):
             ends = np.flatnonzero(labels == label)[[0, -1]] + [-0.5, 0.5]
-            plot.line(ends, [0, 0], canvas.group_colour(group), group, weight=5)
+            plot.line(
+                ends, [0, 0], canvas.group_colour(group), group_name(results, group), weight=5
+            )
             if label:
                 plot.line(ends[[0, 0]], [-0.5, len(rows)], canvas.look.colours.surface, weight=2)
         for row in np.flatnonzero(np.isin(shown.features, marked)) + 1:
@@ -250,17 +255,6 @@ def _rows_plot(
     for row in np.flatnonzero(np.isin(features, marked)):
         plot.band(axis.limits or (), [row - 0.5] * 2, [row + 0.5] * 2, canvas.look.colours.accent)
     return plot
-
-
-def _to_label(x: Vector, y: Vector, first: Indices, candidates: Indices) -> list[int]:
-    """`first`, then the candidates whose labels would cover no point and no other label."""
-    kept: list[int] = first.tolist()
-    for at in candidates.tolist():
-        across, up = np.abs(x - x[at]) / np.nanmax(np.abs(x)), (y - y[at]) / np.nanmax(y)
-        covers = (across < 0.3) & (up > 0) & (up < 0.09)
-        if not (covers.any() or ((across < 0.8) & (np.abs(up) < 0.08))[kept].any()):
-            kept.append(at)
-    return kept[:_LABELLED]
 
 
 def _table(results: Results, name: str, features: Indices, *columns: Column) -> Table:

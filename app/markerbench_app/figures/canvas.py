@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QRubberBand, QToolTip, QWidget
 
 from markerbench.arrays import Matrix
@@ -15,11 +16,11 @@ from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.figures.frame import Frame
 from markerbench_app.figures.legend import Legend
 from markerbench_app.figures.plot import EVERYWHERE, Plot, Points
-from markerbench_app.figures.text import Text, figure_font
+from markerbench_app.figures.text import Footnotes, Text, line_height
 from markerbench_app.widgets.basics import tooltip
 
 SIMULATED = "Simulated data"
-_NARROWEST_PLOT = 13  # lines of text
+_LONGEST_CATEGORY = 21  # lines of text, which wrap once at 85 mm
 _REACH = 8  # pixels from the pointer to a point
 
 
@@ -45,8 +46,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def plot(self, x: Axis | str, y: Axis | str, title: str = "") -> Plot:
         """Add a pair of axes. Several become small multiples, in as many columns as fit."""
-        axes = (Axis(axis) if isinstance(axis, str) else axis for axis in (x, y))
-        plot = Plot(next(axes), next(axes), title, self.look)
+        x, y = (Axis(axis) if isinstance(axis, str) else axis for axis in (x, y))
+        for axis in (x, y):
+            names = axis.categories
+            axis.categories = [self.footnotes.shortened(name, _LONGEST_CATEGORY) for name in names]
+        plot = Plot(x, y, title, self.look)
         self._plots.append(plot)
         self.scene().addItem(plot.box)
         return plot
@@ -58,41 +62,76 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for plot in self._plots:
             self.scene().removeItem(plot.box)
         self.figure, self.look, self._plots = figure, style, []
-        self._line = QFontMetricsF(figure_font(style.font_size)).height()
+        self._line = line_height(style.font_size)
+        self.footnotes = Footnotes(style.font_size)
         self.setBackground(style.colours.surface)
         self.setAccessibleName(figure.title)
         self.setAccessibleDescription(figure.caption)
         figure.draw(self)
+        self._x_label = self._shared_label([plot.x for plot in self._plots])
+        self._y_label = self._shared_label([plot.y for plot in self._plots])
         self._arrange()
+
+    @staticmethod
+    def _shared_label(axes: list[Axis]) -> str:
+        """Small multiples give a label that they all have to the canvas, which writes it once."""
+        if len(axes) < 3 or len({axis.label for axis in axes}) > 1:
+            return ""
+        label = axes[0].label
+        for axis in axes:
+            axis.label = ""
+        return label
 
     def height_for(self, width: float, tallest_plot: float = math.inf) -> int:
         """The height that gives the plots their shape and every label its room."""
-        area = self._surround(QRectF(0, 0, width, 0))
+        area = self._lay_out_around(QRectF(0, 0, width, 0))
         rows, _, plot_width = self._grid(area.width())
         least = max(Frame.least_height(plot, plot_width) for plot in self._plots)
         plot_height = max(least, min(plot_width * self.figure.shape, tallest_plot))
         beside = self._legend.height if self.look.legend == "right" else 0
         height = max(rows * (plot_height + self._line) - self._line, beside) - area.height()
-        self._arrange()
+        self._lay_out_around(QRectF(self.rect()))
         return math.ceil(height)
 
     def _grid(self, width: float) -> tuple[int, int, float]:
         """Rows, columns and the width of a plot."""
-        most = min(max(int(width / (_NARROWEST_PLOT * self._line)), 1), self.figure.most_columns)
+        narrowest = max(plot.narrowest for plot in self._plots) * self._line
+        most = min(max(int(width / narrowest), 1), self.figure.most_columns)
         rows = math.ceil(len(self._plots) / most)
         columns = math.ceil(len(self._plots) / rows)
         return rows, columns, (width + self._line) / columns - self._line
 
+    def _lay_out_around(self, whole: QRectF) -> QRectF:
+        """Place all that is outside the plots, and return what is left for them."""
+        area, gap, style = self._surround(whole), 0.4 * self._line, self.look
+        x_label = Text.wrapped(self._x_label, style.font_size, area.width())
+        y_label = Text.wrapped(self._y_label, style.font_size)
+        left, bottom = (text.height + gap * bool(text.lines) for text in (y_label, x_label))
+        plots = area.adjusted(left, 0, 0, -bottom)
+        below = QPointF(plots.center().x() + self._line, area.bottom())
+        beside = QPointF(area.left(), plots.center().y())
+        self._writing += [
+            partial(x_label.paint, at=below, colour=style.colours.ink, anchor=(0.5, 1)),
+            partial(
+                y_label.paint, at=beside, colour=style.colours.ink, anchor=(0.5, 0), upright=True
+            ),
+        ]
+        return plots
+
     def _surround(self, whole: QRectF) -> QRectF:
-        """Place the title, the legend and the footnote; return what is left for the plots."""
+        """Place the title, the legend and the footnotes."""
         style, gap = self.look, 0.5 * self._line
         area = whole.adjusted(gap / 2, gap / 2, -gap / 2, -gap / 2)
-        bold = figure_font(style.font_size * 1.15, bold=True)
-        title = Text.wrapped(style.title, bold, area.width())
-        small = figure_font(style.font_size * 0.9)
-        footnote = Text.wrapped(SIMULATED * self.figure.simulated, small)
-        self._title, self._footnote = (title, area.topLeft()), (footnote, area.bottomRight())
-        area.adjust(0, title.height + gap * bool(style.title), 0, -footnote.height)
+        title = Text.wrapped(style.title, style.font_size * 1.15, area.width(), bold=True)
+        self._writing = [partial(title.paint, at=area.topLeft(), colour=style.colours.ink)]
+        area.adjust(0, title.height + gap * bool(style.title), 0, 0)
+        for text, side in ((SIMULATED * self.figure.simulated, 1), (str(self.footnotes), 0)):
+            note = Text.wrapped(text, style.font_size * 0.9, area.width())
+            at = area.bottomRight() if side else area.bottomLeft()
+            self._writing += [
+                partial(note.paint, at=at, colour=style.colours.muted, anchor=(side, 1))
+            ]
+            area.adjust(0, 0, 0, -note.height - gap / 2 * bool(text))
         keys = list(dict.fromkeys(key for plot in self._plots for key in plot.keys))
         keys = [] if style.legend == "none" else keys
         beside = style.legend == "right"
@@ -109,7 +148,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         return area.adjusted(0, 0, 0, -legend.height - gap)
 
     def _arrange(self) -> None:
-        area = self._surround(QRectF(self.rect()))
+        area = self._lay_out_around(QRectF(self.rect()))
         rows, columns, width = self._grid(area.width())
         height = (area.height() + self._line) / rows - self._line
         self._frames = []
@@ -134,17 +173,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             for frame in self._frames:
                 frame.paint(painter)
             self._legend.paint(painter, self._legend_at)
-            self._title[0].paint(painter, self._title[1], self.look.colours.ink)
-            self._footnote[0].paint(painter, self._footnote[1], self.look.colours.muted, (1, 1))
+            for write in self._writing:
+                write(painter)
 
     def _paint_notes(self, painter: QPainter) -> None:
         for frame in self._frames:
-            for place, text, colour, anchor in frame.plot.notes:
-                at = frame.plot.pixel(place.x(), place.y())
-                if frame.inner.contains(at):
-                    left = min(at.x() - anchor[0] * text.width, frame.cell.right() - text.width)
-                    at.setX(max(left, frame.inner.left()))
-                    text.paint(painter, at, colour, (0, anchor[1]))
+            frame.paint_in_front(painter)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -199,7 +233,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _on_screen(self, at: QPoint) -> list[tuple[Points, Matrix]]:
         """The points of the plot under the pointer, with their pixels."""
         return [
-            (points, pg.transformCoordinates(plot.box.childGroup.sceneTransform(), points.places.T))
+            (points, plot.pixels(points.places))
             for plot in self._plots_at(at)
             for points in plot.points
         ]

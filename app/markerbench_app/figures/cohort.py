@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from markerbench.arrays import Indices, Vector
+from markerbench.dataset import Dataset
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.canvas import Canvas
@@ -30,23 +31,40 @@ def figure_of(
     return Figure(name, title, caption, draw, numbers, dataset.source.simulated, colours, shape)
 
 
+def legible(label: str, column: str | None) -> str:
+    """A bare "1" says nothing in a legend, so it becomes "Class 1"."""
+    return f"{column} {label}" if label.isdigit() else label
+
+
+def group_name(results: Results, group: str) -> str:
+    return legible(group, results.settings.design.group)
+
+
 def scatter_groups(
     canvas: Canvas, plot: Plot, results: Results, x: Vector | Indices, y: Vector
 ) -> None:
     """A point for each sample of the cohort, in its group's colour and named on hovering."""
     cohort = results.cohort
+    size = dot_size(len(cohort.rows))
     for label, group in enumerate(cohort.groups):
         at = np.flatnonzero(cohort.labels == label)
         names = [results.dataset.sample_names[row] for row in cohort.rows[at]]
-        size = 0.85 if len(cohort.rows) < 500 else 0.55
-        plot.scatter(x[at], y[at], canvas.group_colour(group), group, hover=names, size=size)
+        colour, name = canvas.group_colour(group), group_name(results, group)
+        plot.scatter(x[at], y[at], colour, name, hover=names, size=size)
 
 
 def samples_table(results: Results, name: str, values: Mapping[str, Vector]) -> Table:
     cohort = results.cohort
-    columns = (
-        Column("sample", [results.dataset.sample_names[row] for row in cohort.rows]),
-        Column("group", [cohort.groups[label] for label in cohort.labels]),
-        *(Column(key, each) for key, each in values.items()),
-    )
-    return Table(name, name, columns)
+    groups = Column("group", [cohort.groups[label] for label in cohort.labels])
+    return rows_table(results.dataset, cohort.rows, name, groups, values)
+
+
+def rows_table(
+    dataset: Dataset, rows: Indices, name: str, labels: Column, values: Mapping[str, Vector]
+) -> Table:
+    names = Column("sample", [dataset.sample_names[row] for row in rows])
+    return Table(name, name, (names, labels, *map(Column, values, values.values())))
+
+
+def dot_size(samples: int) -> float:
+    return 1.0 if samples < 150 else 0.8 if samples < 600 else 0.55

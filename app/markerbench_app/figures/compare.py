@@ -15,6 +15,7 @@ from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.cohort import figure_of, samples_table, scatter_groups
 from markerbench_app.figures.colours import NEUTRAL, method_colour
 from markerbench_app.figures.figure import Figure
+from markerbench_app.figures.plot import BOXES
 
 
 def roc_figure(results: Results, evaluation: Evaluation) -> Figure:
@@ -33,11 +34,13 @@ def roc_figure(results: Results, evaluation: Evaluation) -> Figure:
         curves = {key: each.roc for key, each in performances.items()}
         return stacked("roc", curves, "false_positive_rate", "true_positive_rate")
 
-    task = f"{groups[1]} against {groups[0]}" if len(groups) == 2 else "Each group against the rest"
+    several = "The mean of each group against the rest"
+    task = f"{groups[1]} against {groups[0]}" if len(groups) == 2 else several
     return Figure(
         _named("roc", results, evaluation),
         "ROC curves",
-        f"{task}, on held-out samples, with the AUC in brackets. The diagonal is chance.",
+        f"{task}, on held-out samples ({evaluation.scheme.label}), with the AUC in brackets. "
+        "The diagonal is chance.",
         draw,
         numbers,
         results.dataset.source.simulated,
@@ -77,7 +80,7 @@ def errors_figure(results: Results, *evaluations: Evaluation) -> Figure:
         return Table("error_rates", "Error rates", columns)
 
     readings = {
-        True: "Each point is one test set. Boxes show the median and the middle half.",
+        True: f"Each point is one test set. {BOXES}",
         False: "Bars show the error over all held-out samples.",
     }
     return Figure(
@@ -85,7 +88,8 @@ def errors_figure(results: Results, *evaluations: Evaluation) -> Figure:
         if len(evaluations) > 1
         else _named("error_rates", results, evaluations[0]),
         "Error rates",
-        " ".join(dict.fromkeys(readings[has_spread(each)] for each in evaluations)),
+        f"Validated by {'; '.join(each.scheme.label for each in evaluations)}. "
+        + " ".join(dict.fromkeys(readings[has_spread(each)] for each in evaluations)),
         draw,
         numbers,
         results.dataset.source.simulated,
@@ -98,7 +102,8 @@ def scores_figure(results: Results, evaluation: Evaluation, *keys: str) -> Figur
         results,
         _named("_".join([*keys, "sample_scores"]), results, evaluation),
         "Held-out scores by sample",
-        "Each point is a sample, averaged over the models that never saw it.",
+        "Each point is a sample, averaged over the models that never saw it "
+        f"({evaluation.scheme.label}).",
         {
             key: evaluation.performances[key].sample_scores
             for key in keys or evaluation.performances
@@ -137,9 +142,8 @@ def by_sample_figure(
 
     def draw(canvas: Canvas) -> None:
         for key, values in scores.items():
-            several = len(scores) > 1
-            samples = Axis("" if several else "Samples", ticks=False)
-            plot = canvas.plot(samples, measure, method_label(key) * several)
+            samples = Axis("Samples", ticks=False)
+            plot = canvas.plot(samples, measure, method_label(key) * (len(scores) > 1))
             plot.reference(y=level)
             scatter_groups(canvas, plot, results, places, values)
 

@@ -36,10 +36,11 @@ def directions_figure(results: Results, features: Indices, case: int) -> Figure:
     def draw(canvas: Canvas) -> None:
         for title in ("Projection directions", "Boundaries"):
             x, y = (
-                Axis(name, limits=(each.min(), each.max()))
+                Axis(canvas.footnotes.shortened(name, 26), limits=(each.min(), each.max()))
                 for name, each in zip(names, values.T, strict=True)
             )
             plot = canvas.plot(x, y, title)
+            plot.narrowest = 20
             scatter_groups(canvas, plot, results, values[:, 0], values[:, 1])
             for each, (colour, dashed, weight) in zip(plane.directions, _STROKES, strict=True):
                 through, heading = centre, each.unit
@@ -67,7 +68,7 @@ def directions_figure(results: Results, features: Indices, case: int) -> Figure:
         "ex-LDA-PLS can lie anywhere between them. The lines part when the features are correlated."
     )
     title = "Projection directions for two features"
-    return figure_of(results, "directions", title, caption, draw, numbers, 1.1)
+    return figure_of(results, "directions", title, caption, draw, numbers, 0.75)
 
 
 def _label(direction: Direction) -> str:

@@ -11,11 +11,12 @@ from markerbench.biomarkers import correlated_features, feature_roc, tested_valu
 from markerbench.notices import counted
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
-from markerbench_app.figures.axis import Axis
+from markerbench_app.figures.axis import Axis, scientific
 from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.cohort import group_name
 from markerbench_app.figures.colours import NEUTRAL, group_colours
 from markerbench_app.figures.figure import Figure
-from markerbench_app.figures.plot import Plot, Points
+from markerbench_app.figures.plot import BOXES, Plot, Points
 
 UP, DOWN = "#b2182b", "#2166ac"  # the ends of a heat map's scale
 AMBER = "#e69f00"
@@ -61,11 +62,13 @@ def levels_figure(levels: Levels, feature: int) -> Figure:
     filled, options = levels.filled[:, feature], results.preprocessing
 
     def draw(canvas: Canvas) -> None:
+        label = canvas.footnotes.shortened(name, 30)
         level = Axis(
-            name if options.normalisation == "none" else f"{name}, normalised",
+            label if options.normalisation == "none" else f"{label}, normalised",
             log=options.transform == "log",
         )
-        plot = canvas.plot(Axis(categories=groups), level, _verdict(results, feature))
+        across = Axis(categories=[group_name(results, group) for group in groups])
+        plot = canvas.plot(across, level, _verdict(results, feature))
         for place, group in enumerate(groups):
             members = labels == group
             colour = canvas.group_colour(group)
@@ -80,7 +83,7 @@ def levels_figure(levels: Levels, feature: int) -> Figure:
         )
         return Table(stem, name, columns)
 
-    caption = "Each point is a sample. Boxes show the median and the middle half."
+    caption = f"Each point is a sample. {BOXES}"
     if len(groups) > len(results.cohort.groups):
         caption += f" The test is of the first {len(results.cohort.groups)} groups."
     if filled.any():
@@ -162,10 +165,15 @@ def _verdict(results: Results, feature: int) -> str:
     found = results.biomarkers
     q_value, latent = found.q_values[feature], found.latent_q_values[feature]
     return {
-        "strong": f"Strong evidence (q = {q_value:.2g})",
-        "supported": f"Supported (latent q = {latent:.2g})",
+        "strong": f"Strong evidence (q = {_short(q_value)})",
+        "supported": f"Supported (latent q = {_short(latent)})",
         "": "Not tested" if np.isnan(q_value) else f"No evidence (q = {q_value:.2g})",
     }[found.grades[feature]]
+
+
+def _short(q_value: float) -> str:
+    text = f"{q_value:.2g}"
+    return scientific(float(text)) if "e" in text else text
 
 
 def _stem(results: Results, feature: int) -> str:

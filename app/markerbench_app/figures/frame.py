@@ -1,12 +1,18 @@
 """What surrounds a plot's data: title, grid, ticks and labels, and the room that they take."""
 
+import re
+from functools import cached_property
+
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
+from markerbench_app.figures.callouts import Callouts
 from markerbench_app.figures.plot import Plot
-from markerbench_app.figures.text import UNLIMITED, Text, figure_font, fitted
+from markerbench_app.figures.text import UNLIMITED, Text, fitted, line_height, pitch, tallest
 
-_LABEL_SHARE = 0.38  # of a plot's width or height, at most, for the names of categories
+_LABEL_SHARE = 0.46  # of a plot's width or height, at most, for the names of categories
+_MANY_ROWS = 15  # more may have smaller names
 
 
 class Frame:
@@ -15,15 +21,20 @@ class Frame:
     def __init__(self, plot: Plot, cell: QRectF) -> None:
         self.plot, self.cell = plot, cell
         self._points = plot.style.font_size
-        self._font = figure_font(self._points)
-        self._line = QFontMetricsF(self._font).height()
+        self._line = line_height(self._points)
         self._gap = 0.4 * self._line
         self._upright = False
         self._least_indent = self._least_top = 0.0
         self.inner = QRectF(cell)
-        # Each side's labels depend on the room that the other side leaves.
+        self._settle()
+
+    def _settle(self) -> None:
+        """Each side's labels depend on the room that the other side leaves."""
         for _ in range(3):
+            before = self.inner
             self._lay_out()
+            if self.inner == before:
+                break
 
     @property
     def indent(self) -> float:
@@ -36,26 +47,25 @@ class Frame:
     def indent_by(self, indent: float, top: float) -> None:
         if indent > self.indent or top > self.top:
             self._least_indent, self._least_top = indent, top
-            for _ in range(2):
-                self._lay_out()
+            self._settle()
 
     @staticmethod
     def least_height(plot: Plot, width: float) -> float:
         """Enough for every label at full size."""
-        font = figure_font(plot.style.font_size)
-        line = QFontMetricsF(font).height()
-        names = plot.y.categories if plot.y.ticks else ()
-        heights = [Text.wrapped(name, font, width * _LABEL_SHARE).height for name in names]
-        data = max(len(names) * (max(heights, default=0) + 0.5 * line), 6 * line)
+        line, names = line_height(plot.style.font_size), plot.y.categories
+        data = 5 * line
+        if names and plot.y.ticks:
+            points = plot.style.font_size * (0.81 if len(names) > _MANY_ROWS else 1)
+            texts = [Text.wrapped(name, points, width * _LABEL_SHARE) for name in names]
+            data = max(data, np.ptp(plot.y.span()) * (pitch(texts) + 0.4 * line))
         roomy = Frame(plot, QRectF(0, 0, width, data + 16 * line))
         return data + roomy.cell.height() - roomy.inner.height()
 
     def _lay_out(self) -> None:
         plot, cell, gap = self.plot, self.cell, self._gap
-        bold = figure_font(self._points, bold=True)
-        self._title = Text.wrapped(plot.title, bold, self.inner.width())
-        self._x_label = Text.wrapped(plot.x.label, self._font, self.inner.width())
-        self._y_label = Text.wrapped(plot.y.label, self._font, self.inner.height())
+        self._title = Text.wrapped(plot.title, self._points, cell.width(), bold=True)
+        self._x_label = Text.wrapped(plot.x.label, self._points, self.inner.width())
+        self._y_label = Text.wrapped(plot.y.label, self._points, self.inner.height())
         self._x_ticks, self._y_ticks = self._ticks_below(), self._ticks_beside()
         below = [text.width if self._upright else text.height for _, text in self._x_ticks]
         overhang = 0.0
@@ -71,32 +81,56 @@ class Frame:
     def _ticks_beside(self) -> list[tuple[float, Text]]:
         axis, height = self.plot.y, self.inner.height()
         marks = axis.marks(*self.plot.spans[1], min(height / (2.2 * self._line), 7))
-        room = (UNLIMITED, UNLIMITED)
-        if axis.categories:
-            room = (self.cell.width() * _LABEL_SHARE, height / len(axis.categories))
-        return self._labelled(marks, *room)
+        if not axis.categories:
+            return self._labelled(marks)
+        row = height / np.ptp(axis.span()) - 0.15 * self._line
+        return self._labelled(marks, self.cell.width() * _LABEL_SHARE, row, as_rows=True)
 
     def _ticks_below(self) -> list[tuple[float, Text]]:
         axis, width = self.plot.x, self.inner.width()
-        measure = QFontMetricsF(self._font).horizontalAdvance
+
+        def measure(text: str) -> float:
+            return Text.wrapped(text, self._points).width
+
         if not axis.categories:
             marks = axis.marks(*self.plot.spans[0], 7)
             widest = max((measure(text) for _, text in marks), default=0)
             marks = axis.marks(*self.plot.spans[0], min(width / (widest + 1.2 * self._line), 7))
-            return self._labelled(marks, UNLIMITED, UNLIMITED)
+            return self._labelled(marks)
         marks = axis.marks(0, 0, 0)
         slot, depth = width / len(axis.categories), self.cell.height() * _LABEL_SHARE
-        words = [word for _, name in marks for word in name.replace("-", "- ").split()]
+        words = [word for _, name in marks for word in re.split(r"\s|(?<=[-_])", name)]
         self._upright = max(map(measure, words), default=0) > slot - self._gap
         if self._upright:
-            return self._labelled(marks, depth, slot)
+            return self._labelled(marks, depth, slot, as_rows=True)
         return self._labelled(marks, slot - self._gap, depth)
 
     def _labelled(
-        self, marks: list[tuple[float, str]], width: float, height: float
+        self,
+        marks: list[tuple[float, str]],
+        width: float = UNLIMITED,
+        height: float = UNLIMITED,
+        as_rows: bool = False,
     ) -> list[tuple[float, Text]]:
-        texts = fitted(tuple(text for _, text in marks), self._points, width, height)
+        names = [text for _, text in marks]
+        texts = fitted(names, self._points, width, height, pitch if as_rows else tallest)
         return [(place, text) for (place, _), text in zip(marks, texts, strict=True)]
+
+    @cached_property
+    def callouts(self) -> Callouts:
+        plot = self.plot
+        named = [(plot.pixel(at.x(), at.y()), text) for at, text in plot.callouts]
+        places = [each.places for each in plot.points if named]
+        return Callouts(named, plot.pixels(np.vstack([np.empty((0, 2)), *places])), self.inner)
+
+    def paint_in_front(self, painter: QPainter) -> None:
+        plot, colours = self.plot, self.plot.style.colours
+        for place, text, colour, anchor in plot.notes:
+            if self.inner.contains(at := plot.pixel(place.x(), place.y())):
+                left = min(at.x() - anchor[0] * text.width, self.cell.right() - text.width)
+                at.setX(max(left, self.inner.left()))
+                text.paint(painter, at, colour, (0, anchor[1]))
+        self.callouts.paint(painter, colours.ink, colours.muted)
 
     def paint(self, painter: QPainter) -> None:
         plot, inner, gap, colours = self.plot, self.inner, self._gap, self.plot.style.colours
@@ -133,7 +167,8 @@ class Frame:
         painter.drawLine(QLineF(inner.bottomLeft(), inner.bottomRight()))
         painter.drawLine(QLineF(inner.bottomLeft(), inner.topLeft()))
         middle, cell = inner.center(), self.cell
-        self._title.paint(painter, QPointF(inner.left(), cell.top()), colours.ink)
+        start = min(inner.left(), cell.right() - self._title.width)
+        self._title.paint(painter, QPointF(start, cell.top()), colours.ink)
         self._x_label.paint(painter, QPointF(middle.x(), cell.bottom()), colours.ink, (0.5, 1))
         at = QPointF(cell.left(), middle.y())
         self._y_label.paint(painter, at, colours.ink, (0.5, 0), upright=True)

@@ -13,7 +13,7 @@ from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.cohort import figure_of
+from markerbench_app.figures.cohort import figure_of, group_name
 from markerbench_app.figures.colours import NEUTRAL, method_colour
 from markerbench_app.figures.figure import Figure
 
@@ -58,8 +58,8 @@ def _top_figure(results: Results, key: str, measure: Column) -> Figure:
             plot.bars(range(len(top)), heights, method_colour(key))
             return
         for group, side in zip(results.cohort.groups, (heights < 0, heights >= 0), strict=True):
-            colour = canvas.group_colour(group)
-            plot.bars(np.flatnonzero(side), heights[side], colour, f"Towards {group}")
+            colour, towards = canvas.group_colour(group), f"Towards {group_name(results, group)}"
+            plot.bars(np.flatnonzero(side), heights[side], colour, towards)
 
     def numbers() -> Table:
         return Table(name, name, (Column("feature", names), Column(measure.key, heights)))

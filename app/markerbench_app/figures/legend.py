@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from markerbench_app.figures.figure import Style
-from markerbench_app.figures.text import Text, figure_font
+from markerbench_app.figures.text import Text, line_height
 
 Mark = Literal["line", "dashes", "dot", "patch", "scale"]
 
@@ -24,10 +24,9 @@ class Legend:
     """Keys in as many aligned columns as fit the width."""
 
     def __init__(self, keys: Sequence[Key], style: Style, width: float, *, stacked: bool) -> None:
-        font = figure_font(style.font_size)
         self._style = style
-        self._line = line = QFontMetricsF(font).height()
-        texts = [Text.wrapped(key.name, font, width - self._indent(key)) for key in keys]
+        self._line = line = line_height(style.font_size)
+        texts = [Text.wrapped(key.name, style.font_size, width - self._indent(key)) for key in keys]
         widths = [self._indent(key) + text.width for key, text in zip(keys, texts, strict=True)]
         columns = [max(widths, default=0.0)]
         for count in range(2, 0 if stacked else len(keys) + 1):

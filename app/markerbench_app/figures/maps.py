@@ -11,10 +11,9 @@ from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import Plot, Points
 from markerbench_app.figures.samples import Labels, Samples
-from markerbench_app.widgets.basics import shortened
 
 _LARGEST_Z = 3
-_TREE, _STRIP = 0.13, 0.035  # as shares of the map's side
+_TREE, _STRIP = 0.13, 0.05  # as shares of the map's side
 
 
 def _name_cells(plot: Plot, shape: tuple[int, ...], text: Callable[[int, int], str]) -> None:
@@ -78,30 +77,33 @@ def heat_map_figure(samples: Samples, is_named: bool) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         upward = Axis(f"{height} features", ticks=False)
+        if is_named:
+            upward = Axis(categories=features, reverse=True)
         plot = canvas.plot(Axis(f"{width} samples", ticks=False), upward)
-        # Bars stand on zero: the map is drawn over all but their tips, which make a strip.
         top, right, strip = height - 0.5, width - 0.5, height * _STRIP
-        for at, colour, name in samples.series(canvas):
-            if len(among := np.flatnonzero(np.isin(places, at))):
-                plot.bars(among, np.full(len(among), -0.5 - strip), colour, name, width=1)
         plot.heat_map(values, "Z-score", (-_LARGEST_Z, _LARGEST_Z))
         _name_cells(plot, values.shape, describe)
+        for at, colour, name in samples.series(canvas):
+            if len(among := np.flatnonzero(np.isin(places, at))):
+                ends = (among[:, None] + [-0.5, 0.5, np.nan]).ravel()
+                plot.line(ends, np.full(len(ends), -0.5 - strip / 2), colour, name, weight=5)
         ink = canvas.look.colours.muted
         along, out = _branches(clustered.row_tree, height * _TREE)
         plot.line(along, top + out, ink, weight=0.6)
         along, out = _branches(clustered.feature_tree, width * _TREE)
-        plot.line(-0.5 - out, along, ink, weight=0.6)
-        for place, name in enumerate(features if is_named else ()):
-            plot.note(right + 0.01 * width, place, shortened(name, 135), anchor=(0, 0.5))
-        plot.x.limits = -0.5 - width * _TREE, right + 0.6 * width * is_named
-        plot.y.limits = -0.5 - strip, top + height * _TREE
+        plot.line(right + out, along, ink, weight=0.6)
+        plot.x.limits = -0.5, right + 1.05 * width * _TREE
+        plot.y.limits = -0.5 - strip, top + 1.05 * height * _TREE
 
     def numbers() -> Table:
         names = Column("sample", [dataset.sample_names[row] for row in clustered.rows])
-        return Table("heat_map", "Heat map", (names, *map(Column, features, values)))
+        return Table("clustered_heat_map", "Heat map", (names, *map(Column, features, values)))
 
+    total = int((~quality.is_qc).sum())
+    some = f"{width} of the {total:,}" if width < total else width
     caption = (
-        f"The {height} most variable features in {width} study samples, both clustered by Ward's "
-        "method. The groups play no part in the choice or the order."
+        f"The {height} most variable features in {some} study samples, both clustered by Ward's "
+        "method. The groups play no part in the choice or the order. The strip under the map "
+        "colours the samples as in the legend."
     )
-    return samples.figure("clustered_heat_map", "Clustered heat map", caption, draw, numbers, 1.1)
+    return samples.figure("clustered_heat_map", "Clustered heat map", caption, draw, numbers, 1.0)

@@ -40,7 +40,8 @@ def model_figures(results: Results) -> Iterator[Figure]:
     if results.dataset.axis is not None:
         yield from map(spectrum_figures(results), results.models)
     if {"lda-pls", "ex-lda-pls"} & set(results.models) and len(results.features) > 1:
-        yield directions_figure(results, results.biomarkers.order[:2], 1)
+        best = results.biomarkers.order[:2]
+        yield directions_figure(results, best, int(results.biomarkers.cases[best[0]]))
 
 
 def fitted_score_figures(results: Results, key: str) -> Iterator[Figure]:
@@ -186,7 +187,12 @@ def _chosen_figure(results: Results, evaluation: Evaluation, key: str) -> Figure
             plot = canvas.plot(number, setting)
             hover = [f"{value:.3g}" for value in chosen[option]]
             plot.scatter(
-                splits, chosen[option], method_colour(key), "One training set", hover=hover
+                splits,
+                chosen[option],
+                method_colour(key),
+                "One training set",
+                hover=hover,
+                size=1.3,
             )
             plot.reference(y=final[option], name="All samples")
 

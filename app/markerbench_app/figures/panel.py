@@ -12,6 +12,7 @@ from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.cohort import legible
 from markerbench_app.figures.colours import NEUTRAL
 from markerbench_app.figures.features import AMBER, DOWN, UP, draw_roc, roc_table
 from markerbench_app.figures.figure import Figure
@@ -60,10 +61,10 @@ def panel_figures(results: Results) -> Iterator[Figure]:
     if panel := results.panel:
         trial = Trial.held_out(panel)
         if len(panel.sizes) > 1:
-            yield sizes_figure(panel)
-        yield panel_roc_figure(trial)
-        yield calibration_figure(trial)
-        yield predictive_figure(trial)
+            yield sizes_figure(panel).reported("panel")
+        yield panel_roc_figure(trial).reported("panel")
+        yield calibration_figure(trial).reported("panel")
+        yield predictive_figure(trial).reported("panel")
 
 
 def sizes_figure(panel: Panel) -> Figure:
@@ -111,8 +112,8 @@ def panel_roc_figure(trial: Trial) -> Figure:
     return Figure(
         name,
         "ROC curve",
-        f"On {trial.samples}, with a 95% interval. The threshold was chosen on training samples. "
-        "The diagonal is chance.",
+        f"On {trial.samples}, with a 95% interval. Each training set chose its own threshold, so "
+        "the dot may lie off the curve. The diagonal is chance.",
         draw,
         lambda: trial.with_caveat(roc_table(name, curve)),
         trial.simulated,
@@ -125,7 +126,11 @@ def calibration_figure(trial: Trial) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         plot = canvas.plot(
-            Axis(f"Predicted probability of {trial.case}", percent=True, limits=(0, 1)),
+            Axis(
+                f"Predicted probability of {legible(trial.case, 'group')}",
+                percent=True,
+                limits=(0, 1),
+            ),
             Axis("Observed share", percent=True, limits=(0, 1)),
             trial.heading,
         )
@@ -160,7 +165,7 @@ def predictive_figure(trial: Trial, prevalence: float | None = None) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         plot = canvas.plot(
-            Axis(f"Prevalence of {trial.case}", percent=True, limits=(0, 1)),
+            Axis(f"Prevalence of {legible(trial.case, 'group')}", percent=True, limits=(0, 1)),
             Axis("Calls that are right", percent=True, limits=(0, 1)),
             trial.heading,
         )

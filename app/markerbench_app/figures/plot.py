@@ -19,9 +19,11 @@ from markerbench.arrays import Indices, Matrix, Vector
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.figure import Style
 from markerbench_app.figures.legend import Key, Mark
-from markerbench_app.figures.text import Text, figure_font
+from markerbench_app.figures.recording import RecordingEngine
+from markerbench_app.figures.text import Text
 
 EVERYWHERE = QRectF(0, 0, 1e5, 1e5)  # on a canvas
+BOXES = "Boxes show the median and the middle half; whiskers reach up to 1.5 box lengths."
 _DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 _SEQUENTIAL = ("#f3f6fd", "#a9c4ea", "#4f86c6", "#1b3f8b")
 
@@ -44,9 +46,11 @@ class Plot:
         self.box.invertX(x.reverse)
         self.box.invertY(y.reverse != bool(y.categories))
         self.zoom: tuple[tuple[float, float], tuple[float, float]] | None = None
+        self.narrowest = 22 if y.categories else 11  # lines of text; it sets the columns
         self.keys: list[Key] = []
         self.points: list[Points] = []
         self.notes: list[tuple[QPointF, Text, str, tuple[float, float]]] = []
+        self.callouts: list[tuple[QPointF, Text]] = []
 
     @property
     def spans(self) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -55,6 +59,10 @@ class Plot:
     def pixel(self, x: float, y: float) -> QPointF:
         """Where a place on the axes lies on the canvas."""
         return QPointF(self.box.mapViewToScene(QPointF(x, y)))
+
+    def pixels(self, places: Matrix) -> Matrix:
+        """From points x 2 on the axes to 2 x points on the canvas."""
+        return np.asarray(pg.transformCoordinates(self.box.childGroup.sceneTransform(), places.T))
 
     def line(
         self,
@@ -89,13 +97,9 @@ class Plot:
         size: float = 1.0,
     ) -> None:
         places = np.column_stack([self.x.place(x), self.y.place(y)])
-        dots = pg.ScatterPlotItem(
-            pos=places[np.isfinite(places).all(axis=1)],
-            size=4.4 * self.stroke * size,
-            pen=None,
-            brush=self._ink(colour, 0.72),
-        )
-        self._add(dots)
+        known = places[np.isfinite(places).all(axis=1)]
+        if len(known):
+            self._add(_Dots(known, 4.4 * self.stroke * size, self._ink(colour, 0.72)))
         self.points.append(Points(places, hover, ids))
         self._key(name, colour, "dot")
 
@@ -115,8 +119,10 @@ class Plot:
         if not known.size:
             return
         low, median, high = np.percentile(known, [25, 50, 75])
-        reach = 1.5 * (high - low)
-        within = np.r_[low, high, known[(known >= low - reach) & (known <= high + reach)]]
+        axis = self.x if self.y.categories else self.y
+        places, (first, third) = axis.place(known), axis.place([low, high])
+        reach = 1.5 * (third - first)  # on the axis's scale, as it is read
+        within = np.r_[low, high, known[(places >= first - reach) & (places <= third + reach)]]
         left, right = place - width / 2, place + width / 2
         box = self._block(left, right, low, high)
         self._add(_Shape(box, self._pen(colour, 0.9), self._ink(colour, 0.14)))
@@ -176,8 +182,13 @@ class Plot:
     ) -> None:
         """Text at a point of the data; `anchor` is as in `Text.paint`."""
         at = QPointF(self.x.place([x])[0], self.y.place([y])[0])
-        block = Text.wrapped(text, figure_font(self.style.font_size))
+        block = Text.wrapped(text, self.style.font_size)
         self.notes.append((at, block, colour or self.style.colours.ink, anchor))
+
+    def call_out(self, x: float, y: float, name: str) -> None:
+        """Name a point, clear of the other points and names."""
+        at = QPointF(self.x.place([x])[0], self.y.place([y])[0])
+        self.callouts.append((at, Text.wrapped(name, self.style.font_size)))
 
     def _oriented(self, places: ArrayLike, values: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
         return (values, places) if self.y.categories else (places, values)
@@ -212,6 +223,21 @@ class Plot:
         if dashed:
             pen.setDashPattern([4, 3])
         return pen
+
+
+class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    """Stamped from a picture on screen, and recorded all at once, as circles, for paper."""
+
+    def __init__(self, places: Matrix, size: float, colour: QColor) -> None:
+        self._places, self._size, self._colour = places, size, colour
+        super().__init__(pos=places, size=size, pen=None, brush=colour)
+
+    def paint(self, painter: QPainter, *details: object) -> None:
+        if isinstance(engine := painter.paintEngine(), RecordingEngine):
+            pixels = pg.transformCoordinates(painter.transform(), self._places.T).T
+            engine.draw_dots(pixels, self._size / 2, self._colour)
+        else:
+            super().paint(painter, *details)
 
 
 class _Shape(QGraphicsItem):

@@ -27,10 +27,10 @@ def quality_figures(results: Results) -> Iterator[Figure]:
     design = results.settings.design
     quality = assess_quality(results.dataset, design, results.settings.preprocessing)
     samples = Samples(results.dataset, quality, design.group)
-    yield pca_figure(samples)
+    yield pca_figure(samples).reported("data")
     if design.batch and design.batch != design.group:
         yield replace(pca_figure(replace(samples, column=design.batch)), name="pca_by_batch")
-    yield distances_figure(samples)
+    yield distances_figure(samples).reported("data")
     for figure in change_figures(samples):  # one above the other, to fit a journal's column
         yield replace(figure, most_columns=1, shape=0.55)
     if quality.missing.by_sample.any():

@@ -13,6 +13,7 @@ from markerbench.output.table import Column, Table
 from markerbench.preprocessing.columns import annotation_numbers
 from markerbench.quality import Quality
 from markerbench_app.figures.canvas import Canvas
+from markerbench_app.figures.cohort import dot_size, legible, rows_table
 from markerbench_app.figures.colours import NEUTRAL, group_colours
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import Plot
@@ -80,7 +81,7 @@ class Samples:
         cells = np.array(labels)
         if len(colours) <= _MOST_KEYS:
             for label in colours:
-                name = f"{self.column} {label}" if label.isdigit() else label
+                name = legible(label, self.column)
                 yield np.flatnonzero(cells == label), canvas.group_colour(label), name
             return
         # Colours come round again, since one item for each of a thousand labels would be slow.
@@ -98,7 +99,7 @@ class Samples:
 
     def scatter(self, canvas: Canvas, plot: Plot, x: Vector, y: Vector) -> None:
         rows = self.quality.rows
-        size = 1.0 if len(rows) < 150 else 0.8 if len(rows) < 600 else 0.55
+        size = dot_size(len(rows))
         chosen = np.flatnonzero(np.isin(rows, self.selected))
         if len(chosen):
             plot.scatter(x[chosen], y[chosen], canvas.look.colours.ink, size=size + 1)
@@ -109,15 +110,12 @@ class Samples:
                 names = [self.name(place) for place in at]
                 plot.scatter(x[at], y[at], colour, name, hover=names, ids=rows[at], size=size)
         for place in chosen if len(chosen) <= _MOST_NAMED else ():
-            plot.note(
-                x[place], y[place], self.dataset.sample_names[rows[place]], anchor=(0.5, -0.4)
-            )
+            name = self.dataset.sample_names[rows[place]]
+            plot.call_out(x[place], y[place], canvas.footnotes.shortened(name, 12))
 
     def table(self, name: str, measures: dict[str, Vector]) -> Table:
-        names = [self.dataset.sample_names[row] for row in self.quality.rows]
-        columns = (Column(key, values) for key, values in measures.items())
         labels = Column("label", self._colouring[0])
-        return Table(name, name, (Column("sample", names), labels, *columns))
+        return rows_table(self.dataset, self.quality.rows, name, labels, measures)
 
     def figure(
         self,

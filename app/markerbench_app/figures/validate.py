@@ -26,10 +26,10 @@ def validation_figures(results: Results) -> Iterator[Figure]:
     if len(results.evaluations) > 1:
         yield errors_figure(results, *results.evaluations)
     if results.permutation:
-        yield shuffled_aucs_figure(results, results.permutation)
+        yield shuffled_aucs_figure(results, results.permutation).reported("validation")
         yield r2_q2_figure(results, results.permutation)
     if results.elimination:
-        yield elimination_figure(results)
+        yield elimination_figure(results).reported("validation")
     yield from sweep_figures(results)
 
 
@@ -49,7 +49,7 @@ def shuffled_aucs_figure(results: Results, test: PermutationTest) -> Figure:
         counts = {key: np.histogram(each.aucs[1:], _BINS)[0] for key, each in test.methods.items()}
         top = max(each.max() for each in counts.values())
         for key, each in test.methods.items():
-            title = f"{method_label(key)}, {p_text(each.p_value)}"
+            title = f"{method_label(key)}\n{p_text(each.p_value)}"
             plot = canvas.plot(Axis("Held-out AUC", limits=(0, 1)), shuffles, title)
             centres = (_BINS[1:] + _BINS[:-1]) / 2
             plot.bars(centres, counts[key], NEUTRAL, "Shuffled groups", width=0.9 * _BINS[1])
@@ -69,8 +69,8 @@ def r2_q2_figure(results: Results, test: PermutationTest) -> Figure:
     def draw(canvas: Canvas) -> None:
         for key, each in test.methods.items():
             series = (("R²", each.r2, FIRST), ("Q²", each.q2, SECOND))
-            intercepts = " and ".join(f"{test.intercept(values):.2f}" for _, values, _ in series)
-            title = f"{method_label(key)}: intercepts {intercepts.replace('-', '−')}"
+            intercepts = ", ".join(f"{test.intercept(values):.2f}" for _, values, _ in series)
+            title = f"{method_label(key)}\nIntercepts {intercepts.replace('-', '−')}"
             likeness = Axis("Correlation with true groups", limits=(0, 1))
             plot = canvas.plot(likeness, "R² and Q²", title)
             plot.y.place([0, 1])
@@ -133,6 +133,7 @@ def _sweep_figure(results: Results, option: str) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         count, accuracy = Axis(_SWEPT[option], whole=True), Axis("Accuracy", percent=True)
+        accuracy.place([0.9, 1])
         training, test = (canvas.plot(count, accuracy, side) for side in ("Training", "Test"))
         # Each line is thinner than the one before, so that equal curves all show.
         for each, weight in zip(sweeps, 1 + 0.8 * np.arange(len(sweeps))[::-1], strict=True):
