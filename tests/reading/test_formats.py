@@ -310,3 +310,9 @@ def test_newer_metabolon_workbook(write):
 def test_long_table_with_conflicting_rows_is_refused(write):
     with pytest.raises(InputError, match="Rows 2 and 4"):
         read_table(write("sample,metabolite,value\ns1,Ala,1\ns1,Gly,2\ns1,Ala,3\n"))
+
+
+def test_repeated_patients_with_names_and_heights_are_no_long_table(write):
+    rows = (f"P{i // 2},{'ABC'[i // 2]},{170 + i // 2},{i}.5,{i}0.5\n" for i in range(6))
+    dataset = read_table(write("Patient,Name,Height,Ala,Gly\n" + "".join(rows)))
+    assert dataset.feature_names == ("Ala", "Gly")

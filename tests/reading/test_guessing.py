@@ -199,3 +199,18 @@ def test_signed_labels_are_pairs():
     dataset = read_columns({"Label": [*range(-1, -7, -1), *range(1, 7)], **METABOLITES})
     assert groups(dataset) == ("negative",) * 6 + ("positive",) * 6
     assert dataset.annotation(dataset.roles.subject) == tuple("123456") * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WT1,WT2,KO1,KO2,Compound\n1.5,2.5,3.5,4.5,Ala\n50.5,60.5,70.5,80.5,Gly\n",
+        "WT1,WT2,KO1,KO2\n1.5,2.5,3.5,4.5\n50.5,60.5,70.5,80.5\n",
+        "Name,RT,WT1,WT2,KO1,KO2\n,min,-,-,-,-\nAla,1,1.5,2.5,3.5,4.5\nGly,2,50.5,60.5,70.5,80.5\n",
+    ],
+    ids=["names last", "no names", "units"],
+)
+def test_samples_in_columns_are_all_kept_and_nothing_else(text):
+    dataset = read_text(text)
+    assert dataset.sample_names == ("WT1", "WT2", "KO1", "KO2")
+    assert dataset.values.T.tolist() == [[1.5, 2.5, 3.5, 4.5], [50.5, 60.5, 70.5, 80.5]]

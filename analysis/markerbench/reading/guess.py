@@ -45,6 +45,8 @@ def plain_table(cells: Cells, name: str, samples_in: Axis | None = None) -> Read
     row_roles, column_roles = reversed(lines) if turned else lines
     layout = Layout(samples_in, tuple(row_roles), tuple(column_roles), cells.decimal)
     if turned:
+        if holds_units(cells, top + 1) and layout.rows[top + 1] == "feature":
+            layout = layout.with_role("rows", [top + 1], "ignored")
         layout = _with_labels_above_runs(cells, layout, top)
     return with_design(without_copies(Reading(cells.grid, layout, notices=tuple(notices))))
 
@@ -107,9 +109,16 @@ def _roles(cells: Cells, rows: Indices, columns: Indices) -> tuple[list[Role], l
     labelled = _share_a_label(cells, rows, columns[1:][~numeric[1:]], ~(is_fact | wordy))
     is_fact &= ~labelled
     wordy &= ~labelled
+    # The features' names may come last, or be absent, so that the first column is a sample.
+    first = cells.numbers[rows[0], columns[numeric]]
+    opens_with_a_sample = (
+        cells.is_turned
+        and headings.in_series(names, fewest=2)[0]
+        and not (wordy[0] or is_monotonic(first) or is_index(first))
+    )
     in_head = True
     for index, (row, heading) in enumerate(zip(rows.tolist(), names, strict=True)):
-        if index == 0 or is_fact[index] or (in_head and wordy[index]):
+        if (index == 0 and not opens_with_a_sample) or is_fact[index] or (in_head and wordy[index]):
             row_roles[row] = "feature_annotation"
         elif wordy[index] and (not cells.is_turned or (block[index] != NUMBER).all()):
             row_roles[row] = "feature_annotation" if cells.is_turned else "sample"
@@ -123,21 +132,27 @@ def _roles(cells: Cells, rows: Indices, columns: Indices) -> tuple[list[Role], l
             row_roles[row], in_head = "sample", False
     samples = np.array([row for row in rows if row_roles[row] == "sample"], dtype=np.int64)
     head = [row for row in rows.tolist() if row_roles[row] == "feature_annotation"]
+    titles = [""] * cells.width
+    if head:
+        header = _names_row(cells, head, first_cells)
+        if len(samples) and _is_a_sample(cells, header, samples, columns, numeric):
+            row_roles[header], samples = "sample", np.append(header, samples)
+        else:
+            row_roles[header], titles = "feature_name", _column_headings(cells, [header, *head])
+    if len(samples):
+        for column, role in guess_columns(cells, samples, columns, titles).items():
+            column_roles[column] = role
+    return row_roles, column_roles
+
+
+def _names_row(cells: Cells, head: list[int], first_cells: list[str]) -> int:
+    """Of the rows about features, the one that names them."""
     named = (row for row in head if headings.FEATURE_NAME.search(first_cells[row]))
     texts = (row for row in head if cells.is_turned and first_cells[row] == "name")
     varied = cells.rows(row for row in head[:3] if row < head[0] + 3)
     counts = {row: len(set(line)) for row, line in varied.items()}  # names, unlike classes, differ
     first_varied = next(row for row, count in counts.items() if 2 * count >= max(counts.values()))
-    header = next(named, next(texts, first_varied))
-    row_roles[header] = "feature_name"
-    if len(samples):
-        titles = _column_headings(cells, [header, *head])
-        if _is_a_sample(cells, header, samples, columns, numeric):
-            row_roles[header], titles = "sample", [""] * cells.width
-            samples = np.append(header, samples)
-        for column, role in guess_columns(cells, samples, columns, titles).items():
-            column_roles[column] = role
-    return row_roles, column_roles
+    return next(named, next(texts, first_varied))
 
 
 def _about_peaks(names: list[str], known: Mask) -> Mask:

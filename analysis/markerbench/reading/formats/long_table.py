@@ -66,6 +66,8 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     pairs = defaultdict(list)
     for row, pair in zip(rows, zip(compounds, samples, strict=True), strict=True):
         pairs[pair].append(row)
+    if len(pairs) == len(sample_names) and compound_names[1:]:  # such as a patient's own name
+        return None
     are_transitions = find(header, _TRANSITION) is not None and "total" not in header[value].lower()
     written = cells.grid.written_columns([value])[0]
     values = {
