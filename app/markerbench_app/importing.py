@@ -22,18 +22,23 @@ if TYPE_CHECKING:
     from markerbench_app.session import Session
 
 
-def open_table(session: Session, path: Path) -> None:
-    open_tables(session, [path])
-
-
 def open_tables(session: Session, paths: Iterable[Path]) -> None:
     """Sample sheets among the files are joined to the tables that they describe."""
-    chosen = list(dict.fromkeys(paths))
+    chosen, entry = list(dict.fromkeys(paths)), session.workspace.current
 
-    def read() -> list[Draft | InputError]:
-        from markerbench_app.dialogs.importing.pairing import drafts_of
+    def read(job: Job) -> list[Draft | InputError]:
+        from markerbench.reading.labels import GROUP_FROM_NAMES
+        from markerbench_app.dialogs.importing.adopting import join_sheets
+        from markerbench_app.dialogs.importing.pairing import drafts_of, is_sheet_for
 
-        return drafts_of(chosen)
+        drafts = drafts_of(chosen)
+        if entry and len(chosen) == 1 and not isinstance(draft := drafts[0], InputError):
+            # A file that could stand alone is joined only to a table that lacks its groups.
+            is_wanted = entry.settings.design.group in (None, GROUP_FROM_NAMES)
+            if (is_wanted or draft.dataset is None) and is_sheet_for(draft, entry.dataset):
+                job.errands.append(partial(join_sheets, session, entry, chosen))
+                return []
+        return drafts
 
     if chosen:
         _open(session, listed((path.name for path in chosen), most=3), read)
@@ -42,7 +47,7 @@ def open_tables(session: Session, paths: Iterable[Path]) -> None:
 def paste_table(session: Session) -> None:
     text = QApplication.clipboard().text()
 
-    def read() -> list[Draft | InputError]:
+    def read(_: Job) -> list[Draft | InputError]:
         from markerbench_app.dialogs.importing.recipe import Recipe
 
         if not text.strip():
@@ -88,10 +93,10 @@ def make_column(session: Session) -> None:
         NamesDialog(session.window, entry.dataset, partial(add_column, session)).open()
 
 
-def _open(session: Session, name: str, read: Callable[[], list[Draft | InputError]]) -> None:
-    def work(_: Job) -> list[Draft | InputError]:
+def _open(session: Session, name: str, read: Callable[[Job], list[Draft | InputError]]) -> None:
+    def work(job: Job) -> list[Draft | InputError]:
         import_analysis()
-        return read()
+        return read(job)
 
     def done(outcomes: list[Draft | InputError]) -> None:
         from markerbench_app.dialogs.importing.adopting import adopt

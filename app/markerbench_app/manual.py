@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
+    QImage,
     QTextCursor,
     QTextDocument,
     QTextFrameFormat,
@@ -19,6 +20,7 @@ from markerbench_app.widgets.basics import button, column, label, row
 from markerbench_resources import FOLDER
 
 INDEX = "README.md"
+_WIDEST_PICTURE = 778
 # By the page's title; "" is the start page.
 TOPICS = {
     "": "tutorial.md",
@@ -54,9 +56,11 @@ class Manual(QDialog):
         self.setLayout(column(top, self.text, margins=(12, 12, 12, 12)))
         self.resize(860, min(860, self.screen().availableSize().height() - 80))
 
-    def turn_to(self, name: str) -> None:
+    def turn_to(self, name: str, heading: str = "") -> None:
         self.show()
-        self.follow(QUrl.fromLocalFile(manual_folder() / name))
+        link = QUrl.fromLocalFile(manual_folder() / name)
+        link.setFragment(_anchor(heading))
+        self.follow(link)
         self.raise_()
         self.text.setFocus()
 
@@ -73,7 +77,15 @@ class Manual(QDialog):
 class _Pages(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         target = self.source().resolved(name)
-        return super().loadResource(kind, target) if _in_manual(target) else None
+        if not _in_manual(target):
+            return None
+        if target.path().endswith(".png"):  # Qt's own shrinking makes text in a picture jagged
+            picture, ratio = QImage(target.toLocalFile()), self.devicePixelRatio()
+            width = round(min(picture.width(), _WIDEST_PICTURE) * ratio)
+            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
+            return picture
+        return super().loadResource(kind, target)
 
     def typeset(self) -> None:
         """Qt's Markdown has no spacing, no anchors at its headings and no limit on pictures."""

@@ -1,7 +1,7 @@
 """Small simulated studies, and the parts of a page that show them."""
 
 import numpy as np
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from markerbench.dataset import Dataset
 from markerbench.design import Design
@@ -42,8 +42,14 @@ def show(qtbot, window, results, title):
     return turn_to(window, title)
 
 
+def view_names(page):
+    buttons = visible(page, QPushButton)
+    return [each.text() for each in buttons if each.property("look") == "segment"]
+
+
 def view(qtbot, window, name):
-    click(window.workbench.page.buttons[name])
+    buttons = visible(window.workbench.page, QPushButton)
+    click(next(each for each in buttons if each.text() == name))
     settle(qtbot, window)
 
 

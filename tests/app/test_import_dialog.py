@@ -112,6 +112,29 @@ def test_roles_are_shown_and_changed_many_at_once(user, save):
     assert user.review().preview.cells.roles.columns[6:] == ("ignored", "ignored")
 
 
+def test_qcs_are_marked_by_hand(user, save):
+    user.open(save(study(Group=GROUPS)))
+    dialog = user.review()
+    cells = dialog.preview.cells
+    block = QItemSelection(cells.index(11, 0), cells.index(12, 0))
+    dialog.preview.selectionModel().select(block, QItemSelectionModel.SelectionFlag.Select)
+    user.set_role(dialog, "rows", "Mark as: QC")
+    assert cells.headerData(12, Qt.Orientation.Vertical) == "13  QC"
+    user.press("Apply", dialog)
+    assert user.entry.dataset.sample_kinds == ("study",) * 10 + ("qc",) * 2
+    assert user.review().differs.isHidden()
+
+
+def test_a_sample_sheet_opened_after_its_table_is_joined_to_it(user, save):
+    user.open(save(study()))
+    user.open(save(pd.DataFrame({"Sample": NAMES, "Diagnosis": GROUPS}), "sheet.csv"))
+    assert len(user.session.workspace.state.entries) == 1
+    assert user.entry.dataset.annotation(user.entry.settings.design.group) == tuple(GROUPS)
+
+    user.open(save(study(features=4), "other_mode.csv"))
+    assert len(user.session.workspace.state.entries) == 2
+
+
 def test_a_role_is_changed_from_the_keyboard(user, save):
     user.open(save(study(Group=GROUPS)))
     dialog = user.review()
@@ -211,6 +234,14 @@ def test_columns_from_names_outlive_a_review(user, save):
     dataset, design = user.entry.dataset, user.entry.settings.design
     assert dataset.annotation(design.group)[:3] == ("post", "pre", "post")
     assert dataset.annotation(design.subject)[:3] == ("101", "102", "102")
+
+
+def test_the_subject_is_first_sought_in_the_part_that_comes_back(user, save):
+    names = [f"{visit}_{number}" for visit in ("pre", "post") for number in range(6)]
+    user.open(save(study(Group=GROUPS).assign(Sample=names)))
+    user.press("Column from names…")
+    user.press("Add the column", user.dialog(NamesDialog))
+    assert user.entry.dataset.annotation(user.entry.settings.design.subject) == tuple("012345" * 2)
 
 
 def test_similar_labels_merge_in_one_click(user, save):

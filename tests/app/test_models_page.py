@@ -13,6 +13,7 @@ from markerbench.validation.runner import Runner
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.models import model_figures
 from markerbench_app.widgets.banner import Banner
+from tests.app.studies import view_names
 from tests.app.driving import choose, settle
 from tests.app.studies import (
     MISLABELLED,
@@ -119,7 +120,7 @@ def test_every_exported_figure_is_on_the_page(qtbot, window, design, methods):
     results = simulated(**design, methods=methods)
     page = show(qtbot, window, results, "Models")
     shown = {}
-    for name in page.views():
+    for name in view_names(page):
         view(qtbot, window, name)
         for key in methods if name != "Projection directions" else ():
             choose(drop_down(page, "Method"), METHODS[key].label)

@@ -14,7 +14,6 @@ from markerbench.design import Design, Exclusion
 from markerbench.quality import assess_quality
 from markerbench.settings import Settings
 from markerbench.study import compare
-from markerbench_app import importing
 from markerbench_app.figures.export import Paper, figure_image
 from markerbench_app.figures.quality import quality_figures
 from markerbench_app.widgets.basics import Choice
@@ -209,7 +208,7 @@ def open_study(qtbot, window, request, tmp_path):
     def opened(source):
         is_real = isinstance(source, str)
         path = request.getfixturevalue("reference_data") / source if is_real else source(tmp_path)
-        importing.open_table(window.session, path)
+        window.session.open([path])
         settle(qtbot, window)
 
     return opened

@@ -9,6 +9,7 @@ from markerbench.presets import PRESETS
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.validate import validation_figures
 from markerbench_app.pages.validate import OfferCard
+from tests.app.studies import view_names
 from tests.app.driving import choose, click, settle
 from tests.app.studies import drop_down, figures, headline, show, simulated, tables, view, visible
 
@@ -90,7 +91,7 @@ def test_every_view_and_export_works_in_every_design(qtbot, window, design):
     results = simulated(**design, methods=["pls", "pca-lda"], validation=EVERYTHING)
     page = show(qtbot, window, results, "Validate")
     shown = {}
-    for name in page.views():
+    for name in view_names(page):
         view(qtbot, window, name)
         assert "nan" not in headline(page)
         shown |= figures(page)

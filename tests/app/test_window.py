@@ -29,10 +29,12 @@ from markerbench.output.table import write_csv
 from markerbench.presets import PRESETS
 from markerbench_app import preferences, theme
 from markerbench_app.dialogs.export_figure import ExportDialog
-from markerbench_app.figures.catalogue import all_figures, export_figures
+from markerbench_app.figures.catalogue import all_figures
+from markerbench_app.widgets.banner import Banner
 from markerbench_app.widgets.basics import Choice
 from markerbench_app.widgets.cards import FigureCard, TableCard
 from tests.app.driving import choose, click, settle, turn_to, type_into
+from tests.app.studies import show, simulated, visible
 
 MARKER = "PC 18:1 <LOD β"
 
@@ -133,6 +135,19 @@ def test_a_notice_sets_the_subject_in_one_click(qtbot, opened):
     settle(qtbot, opened)
     press(opened.workbench.page, "Set the subject")
     assert workspace.current.dataset.annotation(workspace.current.settings.design.subject) == people
+
+
+def test_suspected_replicates_come_before_any_score(qtbot, window):
+    results = simulated()  # its subjects have two rows each
+    for title in ("Validate", "Models", "Biomarkers", "Panel", "Compare"):
+        page = show(qtbot, window, results, title)
+        settle(qtbot, window)
+        assert "replicates" in visible(page, Banner)[0].message.text()
+        assert page.body.indexOf(visible(page, Banner)[0]) == 0
+    press(page, "Set the subject and run")
+    settle(qtbot, window)
+    assert window.session.workspace.results.settings.design.subject == "Subject"
+    assert not any("replicates" in each.message.text() for each in visible(page, Banner))
 
 
 def test_a_dropped_file_opens(qtbot, window, workbook):
@@ -246,6 +261,7 @@ def test_several_schemes_can_be_run_and_picked(qtbot, opened):
 
 @pytest.mark.parametrize("key", PRESETS)
 def test_the_panels_show_a_protocol_without_changing_it(opened, key):
+    opened.session.workspace.change_settings(methods=("pls",))
     before = opened.session.workspace.current.settings
     choose(panel(opened, "Validation").protocol, PRESETS[key].label)
     assert opened.session.workspace.current.settings == PRESETS[key].apply(before)
@@ -314,12 +330,10 @@ def test_the_export_dialog_writes_what_was_chosen(qtbot, compared, answer, tmp_p
     assert QImage(tmp_path / "roc.tiff").width() == round(174 / 25.4 * 300)
 
 
-def test_every_figure_exports_under_its_own_name_with_its_numbers(compared, tmp_path):
+def test_every_figure_has_its_own_name_and_its_numbers(compared, tmp_path):
     results = compared.session.workspace.results
     figures = list(all_figures(results))
-    written = export_figures(results, tmp_path / "figures")
-    assert len(written) == 3 * len(figures)
-    assert sorted(written) == sorted((tmp_path / "figures").iterdir())
+    assert len({figure.name for figure in figures}) == len(figures)
     for figure in figures:
         write_csv(figure.numbers(), tmp_path / "numbers.csv")
         assert rows_of(tmp_path / "numbers.csv")

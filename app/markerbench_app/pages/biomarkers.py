@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from markerbench.biomarkers import MarkerFilter, MarkerOptions, filter_biomarkers
 from markerbench.biomarkers.panel import MOST_FEATURES, OPTIMISTIC
@@ -268,7 +268,4 @@ class Explorer(QWidget):
     def _make_panel(self) -> None:
         session = self._page.session
         build_by_hand(session, self._results.dataset.feature_names, self._place.selected)
-        for tabs in session.window.findChildren(QTabBar):
-            titles = list(map(tabs.tabText, range(tabs.count())))
-            if PanelPage.title in titles:
-                tabs.setCurrentIndex(titles.index(PanelPage.title))
+        self._page.turn_to(PanelPage)

@@ -9,7 +9,7 @@ from markerbench.output.table import Column, Table
 from markerbench.output.verdict import verdict
 from markerbench.results import Results
 from markerbench_app.figures.compare import errors_figure, roc_figure, scores_figure
-from markerbench_app.pages.page import ResultsPage
+from markerbench_app.pages.page import ResultsPage, suspected_replicates
 
 
 class ComparePage(ResultsPage):
@@ -17,13 +17,13 @@ class ComparePage(ResultsPage):
     promise = "This page will say whether they can be told apart, and by which method."
 
     def fill_results(self, results: Results) -> None:
-        schemes = {place: each.scheme.label for place, each in enumerate(results.evaluations)}
-        evaluation = results.evaluations[self.pick("Validation", schemes)]
+        evaluation = self.pick_scheme(results)
         first, _, rest = verdict(results, evaluation).partition(". ")
         self.headline(*((f"{first}.", rest) if rest else (first,)))
-        self.notices([*results.notices, *kinship_notices(results)])
+        doubt = suspected_replicates(results)  # shown above already
+        self.notices(n for n in (*results.notices, *kinship_notices(results)) if n is not doubt)
         performance = performance_table(results, evaluation)
-        caption = "On held-out samples, with 95% intervals. The exported table has more measures."
+        caption = "Held-out samples, 95% intervals. An AUC of 1 is perfect, and 0.5 is guessing."
         self.cards(self.table(_at_a_glance(performance), caption, exported=performance))
         self.cards(
             self.figure(roc_figure(results, evaluation)),

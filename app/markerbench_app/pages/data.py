@@ -67,19 +67,26 @@ class DataPage(AssessedPage):
 
     def _offer_changes(self, entry: Entry) -> None:
         actions = {
-            "Review the import…": (review_import, "See and change what each row and column is."),
+            "Review the import…": (review_import, "Change what a row or column is, or mark QCs."),
             "Add a sample sheet…": (add_sample_sheet, "Join groups or covariates by sample name."),
             "Column from names…": (make_column, "Take groups or subjects from the sample names."),
         }
+        ungrouped = entry.settings.design.group is None
         buttons = [
-            button(text, partial(action, self.session), help=help)
+            button(
+                text,
+                partial(action, self.session),
+                "primary" * (ungrouped and action is add_sample_sheet),
+                help=help,
+            )
             for text, (action, help) in actions.items()
             if action is not review_import or can_review(entry.dataset)
         ]
-        if entry.settings.design.group is None:
+        if ungrouped:
             lack = (
                 "No column says which group each sample is in, so nothing can be compared yet. "
-                "Use one of the buttons below"
+                "Add a sample sheet: a table with the sample names in one column and their groups "
+                "in another. Or take the groups from the names"
             )
             other = ", or choose a column under “Groups”" * bool(entry.dataset.sample_annotations)
             self.body.addWidget(Banner("warning", f"{lack}{other}."))

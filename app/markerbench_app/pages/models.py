@@ -1,9 +1,9 @@
 """Inside one method at a time."""
 
-from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QBoxLayout
 
 from markerbench.methods import METHODS
 from markerbench.output.labels import method_label
@@ -23,25 +23,26 @@ from markerbench_app.figures.directions import directions_figure
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.importances import importance_figures, spectrum_figures
 from markerbench_app.figures.models import confusion_figure, fitted_score_figures, tuning_figures
-from markerbench_app.pages.views import View, ViewsPage
+from markerbench_app.pages.page import ResultsPage
 from markerbench_app.widgets.banner import Banner
 
 
-class ModelsPage(ViewsPage):
+class ModelsPage(ResultsPage):
     title = "Models"
     promise = "This page will look inside each method."
 
-    def views(self) -> Mapping[str, View]:
-        return {
+    def fill_results(self, results: Results) -> None:
+        views = {
             "Scores": self._scores,
             "Features": self._features,
             "Tuning": self._tuning,
             "Mistakes": self._mistakes,
             "Projection directions": self._directions,
         }
+        views[self.pick_view(list(views))](results)
 
-    def _pick_method(self, results: Results) -> str:
-        return self.pick("Method", {key: method_label(key) for key in results.models})
+    def _pick_method(self, results: Results, within: QBoxLayout | None = None) -> str:
+        return self.pick("Method", {key: method_label(key) for key in results.models}, within)
 
     def _warn_of_chance(self, results: Results, key: str) -> None:
         if not beats_chance(results, results.main, key):
@@ -91,8 +92,8 @@ class ModelsPage(ViewsPage):
             self.cards(self.figure(figure))
 
     def _mistakes(self, results: Results) -> None:
-        with self.in_a_row():
-            key, evaluation = self._pick_method(results), self.pick_scheme(results)
+        choices = self.choices()
+        key, evaluation = self._pick_method(results, choices), self.pick_scheme(results, choices)
         self.headline(
             mistakes_sentence(evaluation, key),
             "If every method gets a sample wrong, check its label and its measurement. Do not "
@@ -112,10 +113,10 @@ class ModelsPage(ViewsPage):
         if len(features) < 2:
             self.body.addWidget(Banner("info", "Only one feature was analysed."))
             return
-        with self.in_a_row():
-            first = self.pick("Horizontal", features)
-            del features[first]
-            pair = np.array([first, self.pick("Vertical", features)])
+        choices = self.choices()
+        first = self.pick("Horizontal", features, choices)
+        del features[first]
+        pair = np.array([first, self.pick("Vertical", features, choices)])
         case = self.pick("Against the rest", dict(enumerate(groups))) if len(groups) > 2 else 1
         self.later(
             partial(directions_figure, results, pair, case),

@@ -6,8 +6,9 @@ depends on has changed, but only while the page is on show.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
@@ -17,6 +18,7 @@ from markerbench.dataset import Dataset
 from markerbench.notices import InputError, Notice, SubjectFix
 from markerbench.output.table import Table
 from markerbench.results import Results
+from markerbench.validation.evaluation import Evaluation
 from markerbench_app.dialogs.importing.adopting import add_column
 from markerbench_app.dialogs.importing.recipe import NewColumn
 from markerbench_app.figures.figure import Figure
@@ -36,6 +38,9 @@ from markerbench_app.widgets.basics import (
 )
 from markerbench_app.widgets.cards import FigureCard, TableCard
 from markerbench_app.workspace import Entry
+
+if TYPE_CHECKING:
+    from markerbench_app.window import Window
 
 Value = TypeVar("Value")
 _GAP = 12
@@ -78,9 +83,11 @@ class Page(QWidget):
     def notices(self, notices: Iterable[Notice], most_notes: int = 1) -> None:
         """Warnings in full; other notes are folded away if there are more than `most_notes`."""
         notes = []
-        for notice in dict.fromkeys(notices):
-            fixes = self.fixes(notice)
-            banner = Banner(notice.severity, notice.text, *fixes)
+        for alike in _grouped(notices):
+            notice, fixes = alike[0], self.fixes(alike[0])
+            lines = [*(each.message for each in alike), notice.remedy]
+            text = "\n".join(lines).strip() if len(alike) > 1 else notice.text
+            banner = Banner(notice.severity, text, *fixes)
             if notice.severity == "warning" or fixes:
                 self.body.addWidget(banner)
             else:
@@ -108,6 +115,12 @@ class Page(QWidget):
         self.body.addLayout(row(*buttons, spacing=4))
         return chosen
 
+    def choices(self) -> QBoxLayout:
+        """A row for several drop-downs to be picked `within`."""
+        across = row(spacing=16)
+        self.body.addLayout(row(across, None))
+        return across
+
     def pick(
         self, name: str, choices: Mapping[Value, str], within: QBoxLayout | None = None
     ) -> Value:
@@ -118,9 +131,9 @@ class Page(QWidget):
         if len(choices) > 1:
             choice = Choice(name, partial(self._repick, name))
             choice.offer(choices, chosen)
-            choice.setMinimumWidth(260 if within is None else 200)
-            parent = self.body if within is None else within
-            parent.addLayout(row(label(name, "muted", wrap=False), choice, None))
+            choice.setMinimumWidth(260 if within is None else 220)
+            parent = self.choices() if within is None else within
+            parent.addLayout(row(label(name, "muted", wrap=False), choice))
         return chosen
 
     def cards(self, *cards: QWidget, shares: tuple[int, ...] = (), grows: bool = False) -> None:
@@ -129,6 +142,11 @@ class Page(QWidget):
         for card, share in zip(cards, shares or (1,) * len(cards), strict=True):
             across.addWidget(card, share)
         self.body.addLayout(across, 1000 * grows)
+
+    def in_pairs(self, figures: Iterable[Figure]) -> None:
+        cards = list(map(self.figure, figures))
+        for first in range(0, len(cards), 2):
+            self.cards(*cards[first : first + 2])
 
     def table(self, table: Table, caption: str = "", exported: Table | None = None) -> TableCard:
         return TableCard(self.session, table, caption, exported)
@@ -162,6 +180,10 @@ class Page(QWidget):
             done=lambda outcome: go_on(partial(fill_rest, outcome)),
             refused=lambda error: go_on(partial(self._explain, error)),
         )
+
+    def turn_to(self, kind: "type[Page]") -> None:
+        if workbench := cast("Window", self.session.window).workbench:
+            workbench.tabs.setCurrentIndex(list(map(type, workbench.pages)).index(kind))
 
     def refresh(self) -> None:
         entry = self.session.workspace.current
@@ -219,8 +241,20 @@ class Page(QWidget):
             workspace.change_settings(design=entry.settings.design.changed(subject=fix.column))
 
 
+def _grouped(notices: Iterable[Notice]) -> Iterable[list[Notice]]:
+    """Those of one kind with one remedy go together, so that it is read once."""
+    groups: dict[Notice, list[Notice]] = {}
+    for notice in dict.fromkeys(notices):
+        groups.setdefault(replace(notice, message=""), []).append(notice)
+    return groups.values()
+
+
+def suspected_replicates(results: Results) -> Notice | None:
+    return next((notice for notice in results.notices if notice.code == "replicates"), None)
+
+
 class ResultsPage(Page):
-    """A page about the run on show. It says so if there is none, or if its settings are old."""
+    """It says so if there is no run, if its settings are old, or if it ignored replicates."""
 
     promise: ClassVar[str]  # what a run will put here
 
@@ -245,8 +279,15 @@ class ResultsPage(Page):
         if entry.run is None:
             advice = f"Check the groups on the right, then run the comparison. {self.promise}"
             self.empty("No results yet", advice, button("Run", self.session.run, "primary"))
-        else:
-            self.fill_results(entry.run.results)
+            return
+        if (notice := suspected_replicates(entry.run.results)) and notice.fix:
+            fix = button("Set the subject and run", partial(self._run_with, notice.fix), "primary")
+            self.body.addWidget(Banner("problem", notice.message, fix))  # above every number
+        self.fill_results(entry.run.results)
+
+    def pick_scheme(self, results: Results, within: QBoxLayout | None = None) -> Evaluation:
+        schemes = {place: each.scheme.label for place, each in enumerate(results.evaluations)}
+        return results.evaluations[self.pick("Validation", schemes, within)]
 
     def refresh(self) -> None:
         entry = self.session.workspace.current
@@ -254,6 +295,10 @@ class ResultsPage(Page):
         self.stale.say("The settings have changed since these results." if outdated else "")
         self._margin.setVisible(bool(outdated))
         super().refresh()
+
+    def _run_with(self, fix: SubjectFix) -> None:
+        self._set_subject(fix)
+        self.session.run()
 
     def _restore_settings(self) -> None:
         if results := self.session.workspace.results:

@@ -1,7 +1,6 @@
 """Whether the study is sound, and what preprocessing does to it. No run is needed."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +12,6 @@ from markerbench.output.table import write_csv
 from markerbench.preprocessing import Stage, describe
 from markerbench.preprocessing.resolving import unmet_needs
 from markerbench.quality import Quality
-from markerbench_app.dialogs import files
 from markerbench_app.figures.changes import change_figures
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.maps import heat_map_figure, missing_map_figure
@@ -28,8 +26,9 @@ from markerbench_app.figures.quality import (
 from markerbench_app.figures.samples import Samples
 from markerbench_app.pages.assessed import AssessedPage, Assessment
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Card, Choice, button, label, row
+from markerbench_app.widgets.basics import Card, Choice, button, label
 from markerbench_app.widgets.exclusions import ExcludedCard, ExclusionBar
+from markerbench_app.widgets.saving import save_file
 from markerbench_app.workspace import Entry
 
 _STAGES: dict[Stage, str] = {
@@ -68,9 +67,9 @@ class QualityPage(AssessedPage):
         self.notices(n for n in quality.notices if n.code not in ("excluded", "table-kind"))
         self.offer_spectra_preset(entry, quality)
         self._offer_qc_correction(entry, quality)
-        with self._choices() as choices:
-            samples = self._coloured(entry, quality, choices)
-            pair = self.pick("Components", component_pairs(samples), choices)
+        choices = self.choices()
+        samples = self._coloured(entry, quality, choices)
+        pair = self.pick("Components", component_pairs(samples), choices)
         self._samples(entry, samples, pair)
 
     def _before_and_after(self, entry: Entry, quality: Quality) -> None:
@@ -78,8 +77,7 @@ class QualityPage(AssessedPage):
         self.notices(n for n in quality.prepared.notices if n.code != "table-kind")
         self.offer_spectra_preset(entry, quality)
         self._offer_qc_correction(entry, quality)
-        with self._choices() as choices:
-            samples = self._coloured(entry, quality, choices)
+        samples = self._coloured(entry, quality, self.choices())
         for figure in change_figures(samples):
             self.cards(self.figure(figure))
         self.cards(self._steps(samples))
@@ -111,17 +109,11 @@ class QualityPage(AssessedPage):
             True: "The top few, with names",
             False: f"The top {len(quality.heat_map.features)}",
         }
-        with self._choices() as choices:
-            samples = self._coloured(entry, quality, choices)
-            card = self.figure(heat_map_figure(samples, self.pick("Features", sizes, choices)))
+        choices = self.choices()
+        samples = self._coloured(entry, quality, choices)
+        card = self.figure(heat_map_figure(samples, self.pick("Features", sizes, choices)))
         card.setMinimumHeight(500)
         self.cards(card, grows=True)
-
-    @contextmanager
-    def _choices(self) -> Iterator[QBoxLayout]:
-        self.body.addLayout(choices := row(spacing=16))
-        yield choices
-        choices.addStretch(1000)
 
     def _coloured(self, entry: Entry, quality: Quality, choices: QBoxLayout) -> Samples:
         group = entry.settings.design.group
@@ -206,9 +198,5 @@ class QualityPage(AssessedPage):
 
     def _export(self, samples: Samples) -> None:
         """The table is made in the background too, since it can be large."""
-        session = self.session
         table = partial(processed_table, samples.dataset, samples.quality, self._stage)
-        with session.attempting():
-            inputs = session.workspace.input_files()
-            if path := files.ask_to_save(session.window, "processed.csv", "CSV", inputs):
-                session.write(path, lambda: write_csv(table(), path))
+        save_file(self.session, "processed.csv", "CSV", lambda path: write_csv(table(), path))

@@ -27,7 +27,7 @@ from markerbench_app.figures.validate import (
     sweep_figures,
 )
 from markerbench_app.jobs import Job
-from markerbench_app.pages.views import View, ViewsPage
+from markerbench_app.pages.page import ResultsPage
 from markerbench_app.session import Session
 from markerbench_app.status import duration
 from markerbench_app.widgets.basics import Card, button, label, row
@@ -38,21 +38,22 @@ _PERMUTATIONS = (100, 999)
 _SWEPT_BY_TANG = ("pca-lda", "pls", "pls-lda", "lda-pls", "ex-lda-pls")
 
 
-class ValidatePage(ViewsPage):
+class ValidatePage(ResultsPage):
     title = "Validate"
     promise = "This page will show how far the result can be trusted."
 
     def depends_on(self, entry: Entry) -> object:
         return entry.run, entry.dataset, entry.settings  # the expected times follow the settings
 
-    def views(self) -> Mapping[str, View]:
-        return {
+    def fill_results(self, results: Results) -> None:
+        views = {
             "Error by scheme": self._errors,
             "Training and test": self._accuracies,
             "Permutation test": self._permutations,
             "Number of features": self._elimination,
             "Components": self._sweeps,
         }
+        views[self.pick_view(list(views))](results)
 
     def _errors(self, results: Results) -> None:
         self.headline(*error_sentences(results))
@@ -63,7 +64,7 @@ class ValidatePage(ViewsPage):
             results,
             "Try other ways of splitting",
             "A sound result does not depend on how the samples were split. This adds the schemes "
-            "of Chen et al.: 7-fold, 10-fold, and 100 holdouts each of 10, 15 and 33%.",
+            "of Chen et al. (2013): 7-fold, 10-fold, and 100 holdouts each of 10, 15 and 33%.",
             {"Add the schemes": _with_chens_schemes},
         )
 
@@ -165,8 +166,8 @@ class OfferCard(Card):
         self, session: Session, title: str, about: str, offers: Mapping[str, Settings]
     ) -> None:
         self.buttons = {
-            text: button(text, partial(self._run, settings), "primary")
-            for text, settings in offers.items()
+            text: button(text, partial(self._run, settings), "" if place else "primary")
+            for place, (text, settings) in enumerate(offers.items())
         }
         super().__init__(title, label(about, "muted"), row(*self.buttons.values(), None))
         self._session = session

@@ -65,6 +65,9 @@ class ValidationPanel(Panel):
         self._about.setText(self.summary())
         protocols = {key: preset.label for key, preset in PRESETS.items()}
         matching = [key for key, preset in PRESETS.items() if preset.apply(settings) == settings]
+        recommended = PRESETS["default"].apply(settings)
+        if any(depth.apply(recommended) == settings for depth in DEPTHS.values()):
+            matching.append("default")  # at any depth; a paper's protocol has only its own
         self.protocol.offer(
             protocols if matching else {"": "Custom", **protocols}, "".join(matching[:1])
         )

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QStyle,
     QStyledItemDelegate,
+    QStyleOptionButton,
     QStyleOptionComboBox,
     QStylePainter,
     QTabBar,
@@ -231,31 +232,50 @@ class Choice(QComboBox):
         event.ignore()  # scrolling past a setting must not change it
 
 
-class Several(QPushButton):
+class MenuButton(QPushButton):
+    """It looks like a drop-down. `fill` lists its entries each time that it opens."""
+
+    def __init__(self, name: str, fill: Callable[[QMenu], object], help: str = "") -> None:
+        super().__init__()
+        self.setProperty("look", "drop-down")
+        self.setAutoDefault(False)
+        describe(self, name, help)
+        menu = QMenu(self)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: fill(menu))
+        self.setMenu(menu)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """With its own arrow, Qt drops the padding before the text."""
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        option.features &= ~QStyleOptionButton.ButtonFeature.HasMenu
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+            theme.icon("down").paint(painter, self.width() - 19, self.height() // 2 - 7, 14, 14)
+
+
+class Several(MenuButton):
     """A drop-down in which any number of names can be ticked."""
 
     def __init__(
         self, name: str, action: Callable[[tuple[str, ...]], object], help: str = ""
     ) -> None:
-        super().__init__()
+        super().__init__(name, self._list, help)
         self._action = action
         self._offered: tuple[Sequence[str], tuple[str, ...]] = ((), ())
-        self.setProperty("look", "drop-down")
         self.setMinimumWidth(1)
-        describe(self, name, help)
-        self.setMenu(QMenu(self))
-        self.menu().aboutToShow.connect(self._list)
 
     def offer(self, names: Sequence[str], chosen: tuple[str, ...]) -> None:
         self._offered = names, chosen
         self.setText(literal(shortened(listed(chosen, most=3), self.maximumWidth() - 36)) or "None")
 
-    def _list(self) -> None:
+    def _list(self, menu: QMenu) -> None:
         names, chosen = self._offered
-        self.menu().clear()
         for name in names:
             after = tuple(each for each in names if (each in chosen) != (each == name))
-            entry = self.menu().addAction(literal(name))
+            entry = menu.addAction(literal(name))
             entry.setCheckable(True)
             entry.setChecked(name in chosen)
             entry.triggered.connect(lambda *_, after=after: self._action(after))

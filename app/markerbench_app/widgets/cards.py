@@ -1,6 +1,7 @@
 """A table or a figure on a card, with its ways out of the app."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -15,6 +16,7 @@ from markerbench_app.figures.export import Paper, figure_image
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.session import Session
 from markerbench_app.widgets.basics import Card, button, describe, icon_button, label
+from markerbench_app.widgets.saving import save_csv
 from markerbench_app.widgets.table_view import ROW_HEIGHT, TableView
 
 _SHORT_TABLE = 15  # rows; a longer one gets a search box and scrolls
@@ -36,7 +38,7 @@ class TableCard(Card):
         self.view = TableView(table, self.widest_column)
         super().__init__(table.title, self.view)
         self._session, self._caption = session, caption
-        self.save: Callable[[Table], object] = session.save_table
+        self.save: Callable[[Table], object] = partial(save_csv, session)
         self.body.setStretchFactor(self.view, 1)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         describe(self.search, f"Search {table.title}")
@@ -116,4 +118,4 @@ class FigureCard(Card):
         self._session.said.emit(f"Copied “{self.figure.title}” to the clipboard.")
 
     def _save_numbers(self) -> None:
-        self._session.save_table(self.figure.numbers())
+        save_csv(self._session, self.figure.numbers())

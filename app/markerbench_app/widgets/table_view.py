@@ -18,7 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
-from markerbench.arrays import Indices, Vector
+from markerbench.arrays import Indices, Mask, Vector
 from markerbench.output.table import Column, Table, spreadsheet_cells, spreadsheet_text
 from markerbench_app.widgets.basics import tooltip
 
@@ -97,17 +97,26 @@ class TableModel(QAbstractTableModel):
         self._rearrange()
 
     def search(self, text: str) -> None:
-        """Keep the rows whose text cells hold every word."""
+        """Keep the rows that hold the phrase or, if none does, every word of it.
+
+        Word by word, “Peak 1” would find each peak with a 1 in any other cell.
+        """
         words = text.casefold().split()
         self._matching = np.ones(len(self.table), dtype=bool)
-        for word in words:
-            self._matching &= np.array([word in line for line in self._lines], dtype=bool)
+        if words:
+            phrase = self._holding(" ".join(words))
+            self._matching = (
+                phrase if phrase.any() else np.all([*map(self._holding, words)], axis=0)
+            )
         self._rearrange()
 
     def restrict(self, rows: Indices) -> None:
         """Show no rows of the table but these, whatever the search."""
         self._allowed = np.isin(np.arange(len(self.table)), rows)
         self._rearrange()
+
+    def _holding(self, text: str) -> Mask:
+        return np.array([text in line for line in self._lines], dtype=bool)
 
     @cached_property
     def _lines(self) -> list[str]:

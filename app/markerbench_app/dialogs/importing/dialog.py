@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QMenu, QPushButton
+from PySide6.QtWidgets import QDialog
 
 from markerbench.dataset import Dataset, SampleKind
 from markerbench.design import group_sizes
@@ -21,10 +21,10 @@ from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
 from markerbench_app.widgets.basics import (
     Choice,
+    MenuButton,
     button,
     clear,
     column,
-    describe,
     field,
     frame,
     icon_button,
@@ -35,7 +35,6 @@ from markerbench_app.widgets.basics import (
 )
 
 _MARKS: dict[str | None, str] = {".": "Point (1.5)", ",": "Comma (1,5)"}
-_KINDS: dict[SampleKind, str] = {"qc": "QC", "blank": "Blank", "standard": "Standard"}
 _DIFFERS = (
     "This reading differs from the open data set: its files have changed, or your earlier changes "
     "were made before the project was last opened. Check it before you apply it."
@@ -63,6 +62,7 @@ class ImportDialog(QDialog):
         )
         self.preview = Preview()
         self.preview.role_chosen.connect(self._set_role)
+        self.preview.kind_chosen.connect(self._set_kind)
         self.preview.selection_changed.connect(self._show_selection)
         self.role_buttons = {axis: self._role_button(axis) for axis in _AXES}
         self.names = button("Column from names…", self._make_column)
@@ -85,7 +85,7 @@ class ImportDialog(QDialog):
                 choices.addWidget(field(choice.accessibleName(), choice))
         choices.addWidget(self.controls, alignment=Qt.AlignmentFlag.AlignBottom)
         choices.addStretch()
-        hint = label("Select rows or columns to change their role.", "caption")
+        hint = label("Select cells to set a role or mark QCs.", "caption")
         roles = row(*self.role_buttons.values(), hint)
         roles.setStretch(2, 1)
         cells = frame(column(roles, self.preview, margins=(10, 10, 10, 8)), "card")
@@ -104,16 +104,10 @@ class ImportDialog(QDialog):
         self.setLayout(layout)
         self.resize((self._session.window.size() - QSize(60, 60)).boundedTo(QSize(1320, 800)))
 
-    def _role_button(self, axis: Axis) -> QPushButton:
-        made = QPushButton()
-        made.setProperty("look", "drop-down")
-        made.setAutoDefault(False)
+    def _role_button(self, axis: Axis) -> MenuButton:
+        name = f"Role of the selected {axis}"
+        made = MenuButton(name, partial(self.preview.list_roles, axis=axis))
         made.setFixedWidth(250)
-        describe(made, f"Role of the selected {axis}")
-        menu = QMenu(made)
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(partial(self.preview.list_roles, menu, axis))
-        made.setMenu(menu)
         return made
 
     def _show(self, draft: Draft) -> None:
@@ -132,8 +126,7 @@ class ImportDialog(QDialog):
         self.controls.setChecked(layout.find_controls)
         self.controls.setEnabled(reading is not None)
         kinds = zip(layout.having("sample"), dataset.sample_kinds if dataset else (), strict=False)
-        controls = {line: _KINDS[kind] for line, kind in kinds if kind in _KINDS}
-        self.preview.show_cells(reading.grid if reading else Grid([]), layout, controls)
+        self.preview.show_cells(reading.grid if reading else Grid([]), layout, dict(kinds))
         for control in (self.names, self.accept_button):
             control.setEnabled(dataset is not None)
         self._show_notes(draft)
@@ -190,7 +183,7 @@ class ImportDialog(QDialog):
         self.preview.clearSelection()
         for control in (self.preview, self.controls):
             control.setEnabled(False)
-        self._change(layout=None, **choices)
+        self._change(layout=None, kinds={}, **choices)
 
     def _set_decimal(self, mark: Any) -> None:
         if layout := self._recipe.layout:
@@ -208,6 +201,9 @@ class ImportDialog(QDialog):
         columns = (replace(c, role=None) if c.role == role else c for c in self._recipe.columns)
         layout = self.preview.cells.roles.with_role(axis, lines, role)
         self._set_layout(layout, columns=tuple(columns))
+
+    def _set_kind(self, lines: list[int], kind: SampleKind) -> None:
+        self._change(kinds={**self._recipe.kinds, **dict.fromkeys(lines, kind)})
 
     def _add_sheet(self) -> None:
         paths: list[Path] = files.ask_to_open(self, SUFFIXES)

@@ -70,6 +70,7 @@ class NamesDialog(Message):
         self.accepted.connect(lambda: made(self._column()))
         self.digits.setChecked(len(name_parts(dataset.sample_names)) < 2)
         self._list_parts()
+        self.use.setFocus()
         self.resize(760, 500)
 
     def _list_parts(self, _: object = None) -> None:
@@ -78,7 +79,11 @@ class NamesDialog(Message):
         parts = name_parts(self._dataset.sample_names, self.digits.isChecked())[:_MOST_PARTS]
         is_study = self._dataset.is_kind("study")
         values = [list(dict.fromkeys(filter(None, compress(part, is_study)))) for part in parts]
+        # Groups come first in a name. Subjects are many, and some of them come back.
+        sizes = [len(found) if len(found) < is_study.sum() else 0 for found in values]
         first = next((at for at, found in enumerate(values) if len(found) > 1), 0)
+        if self.use.value == "subject" and max(sizes, default=0) > 1:
+            first = sizes.index(max(sizes))
         for at, found in enumerate(values):
             text = f"Part {at + 1}: {listed(found, most=4)}"
             self.ticks.append(tick_box(shortened(text, 310), self._refresh, text))

@@ -1,8 +1,10 @@
 """Which of several files are tables of measurements, and which only describe those."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from markerbench.dataset import Dataset
 from markerbench.notices import InputError
 from markerbench.reading import match_names, read_sheet
 from markerbench.reading.assembly import sample_columns
@@ -45,21 +47,34 @@ def drafts_of(paths: list[Path]) -> list[Draft | InputError]:
     return [*drafts, *errors]
 
 
+def is_sheet_for(draft: Draft, dataset: Dataset) -> bool:
+    """Whether a file that was opened later only describes the samples of this data set."""
+    path = draft.recipe.origin
+    return isinstance(path, Path) and _fits(
+        path, draft, dataset.values.size, dataset.sample_names, features=()
+    )
+
+
 def _describes(path: Path, other: Draft, table: Draft) -> bool:
     if table.reading is None:
         return False
-    samples = sample_columns(table.reading)[0]
+    features = table.dataset.feature_names if table.dataset else ()
+    return _fits(path, other, table.n_numbers, sample_columns(table.reading)[0], features)
+
+
+def _fits(
+    path: Path, other: Draft, n_numbers: int, samples: Sequence[str], features: Sequence[str]
+) -> bool:
     if own := other.dataset:
         # Two ion modes of one study share their sample names too, and must stay apart.
         is_wide = own.n_features > max(_MOST_COVARIATES, 3 * len(own.sample_annotations))
-        is_as_large = 2 * other.n_numbers > table.n_numbers
+        is_as_large = 2 * other.n_numbers > n_numbers
         if is_as_large or (is_wide and not set(samples).isdisjoint(own.sample_names)):
             return False
     try:
         sheet = read_sheet(path)
     except InputError:
         return False
-    features = table.dataset.feature_names if table.dataset else ()
     matches = (match_names(names, sheet) for names in (samples, features))
     return any(
         each.n_matched >= max(1, min(len(each.unmatched), len(each.unused))) for each in matches

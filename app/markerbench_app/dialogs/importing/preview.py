@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from markerbench.dataset import SampleKind
 from markerbench.reading import ROLE_LABELS, Axis, Grid, Layout, Role, column_letters
 from markerbench_app import theme
 from markerbench_app.widgets.basics import describe, tooltip
@@ -32,6 +33,12 @@ ROLE_COLOURS: dict[Role, str] = {
     "feature_id": "#5aa02c",
     "feature_annotation": "#b5b520",
     "ignored": "#d0d5e0",
+}
+_KINDS: dict[SampleKind, str] = {
+    "study": "Study sample",
+    "qc": "QC",
+    "blank": "Blank",
+    "standard": "Standard",
 }
 _MEASURED = ("sample", "feature")
 _ROOT = QModelIndex()
@@ -53,7 +60,7 @@ class _Cells(QAbstractTableModel):
     def __init__(self, grid: Grid, layout: Layout) -> None:
         super().__init__()
         self.grid, self.roles = grid, layout
-        self.kinds: Mapping[int, str] = {}  # of the sample lines that are no study samples
+        self.kinds: Mapping[int, SampleKind] = {}  # by line
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return self.grid.height
@@ -72,8 +79,9 @@ class _Cells(QAbstractTableModel):
             return None
         axis = _AXES[orientation]
         use = self.roles.roles(axis)[section]
-        kind = self.kinds.get(section) if use == "sample" else None
-        return f"{line_name(axis, section)}  {kind or ROLE_LABELS[use]}"
+        kind = self.kinds.get(section, "study") if use == "sample" else "study"
+        name = ROLE_LABELS[use] if kind == "study" else _KINDS[kind]
+        return f"{line_name(axis, section)}  {name}"
 
 
 def _tint(role: Role, opacity: float) -> QColor:
@@ -137,6 +145,7 @@ class _Painter(QStyledItemDelegate):
 class Preview(QTableView):
     selection_changed = Signal()
     role_chosen = Signal(str, list, str)  # the axis, its lines and their new role
+    kind_chosen = Signal(list, str)  # lines of samples, and their new kind
 
     def __init__(self) -> None:
         super().__init__()
@@ -152,7 +161,7 @@ class Preview(QTableView):
         self.menu = QMenu(self)
         self.cells = _Cells(Grid([]), Layout("rows", (), ()))
 
-    def show_cells(self, grid: Grid, layout: Layout, kinds: Mapping[int, str]) -> None:
+    def show_cells(self, grid: Grid, layout: Layout, kinds: Mapping[int, SampleKind]) -> None:
         """The selection and the scroll position stay for as long as the grid keeps its shape."""
         if (grid.height, grid.width) != (self.cells.grid.height, self.cells.grid.width):
             cells = _Cells(grid, layout)
@@ -181,6 +190,11 @@ class Preview(QTableView):
             entry.triggered.connect(lambda *_, role=role: self.role_chosen.emit(axis, lines, role))
             if present == {role}:
                 menu.setDefaultAction(entry)
+        if present == {"sample"}:
+            menu.addSeparator()
+            for kind, name in _KINDS.items():
+                entry = menu.addAction(f"Mark as: {name}")
+                entry.triggered.connect(lambda *_, kind=kind: self.kind_chosen.emit(lines, kind))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._fill_menu():

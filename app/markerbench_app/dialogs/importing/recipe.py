@@ -1,9 +1,10 @@
 """The user's choices about how to read a table, and what comes of them. None of this needs Qt."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from markerbench.dataset import Dataset
+from markerbench.dataset import Dataset, SampleKind
 from markerbench.notices import InputError
 from markerbench.reading import (
     Axis,
@@ -61,6 +62,7 @@ class Recipe:
     sha256: str = ""  # of the table that the layout is for
     columns: tuple[NewColumn, ...] = ()
     merged: tuple[str, ...] = ()  # the columns whose similar labels count as one
+    kinds: Mapping[int, SampleKind] = field(default_factory=dict)  # set by hand, by line
 
     def open(self) -> TableFile:
         return (
@@ -72,7 +74,7 @@ class Recipe:
         file = file or self.open()
         recipe = self
         if self.sha256 != file.sha256:  # it has been saved anew, and its cells may have moved
-            recipe = replace(self, layout=None, sha256=file.sha256)
+            recipe = replace(self, layout=None, kinds={}, sha256=file.sha256)
         reading = None
         try:
             reading = propose(
@@ -83,11 +85,15 @@ class Recipe:
                 decimal=self.decimal,
             )
             reading = replace(reading, layout=recipe.layout or reading.layout)
-            return Draft(recipe, file, reading, self._amended(build(reading)))
+            return Draft(recipe, file, reading, recipe._amended(build(reading), reading.layout))
         except InputError as error:
             return Draft(recipe, file, reading, problem=str(error))
 
-    def _amended(self, dataset: Dataset) -> Dataset:
+    def _amended(self, dataset: Dataset, layout: Layout) -> Dataset:
+        if self.kinds:
+            found = zip(layout.having("sample"), dataset.sample_kinds, strict=True)
+            kinds = tuple(self.kinds.get(line, kind) for line, kind in found)
+            dataset = with_label_notices(replace(dataset, sample_kinds=kinds))
         for column in self.columns:
             dataset = column.added_to(dataset)
         for heading in self.merged:
@@ -115,6 +121,7 @@ class Draft:
             return (
                 each.source.sha256,
                 each.sample_names,
+                each.sample_kinds,
                 each.feature_names,
                 each.sample_annotations,
             )
