@@ -100,14 +100,22 @@ def sizes_figure(panel: Panel) -> Figure:
 
 def panel_roc_figure(trial: Trial) -> Figure:
     metrics, curve, name = trial.assessment.metrics, trial.assessment.roc, f"{trial.name}_roc"
-    auc = metrics["auc"]
+    auc, false, true = (
+        metrics["auc"],
+        1 - metrics["specificity"].value,
+        metrics["sensitivity"].value,
+    )
 
     def draw(canvas: Canvas) -> None:
         key = f"AUC {auc.value:.2f} ({auc.low:.2f} to {auc.high:.2f})"
         plot = draw_roc(canvas, curve, trial.heading, key)
-        false, true = 1 - metrics["specificity"].value, metrics["sensitivity"].value
         hover = [f"Sensitivity {true:.0%}, specificity {1 - false:.0%}"]
         plot.scatter([false], [true], UP, "At the threshold", hover=hover, size=1.6)
+
+    def numbers() -> Table:
+        table = roc_table(name, np.vstack([curve, [false, true]]))
+        marks = Column("mark", ["curve"] * len(curve) + ["threshold"])
+        return trial.with_caveat(replace(table, columns=(*table.columns, marks)))
 
     return Figure(
         name,
@@ -115,7 +123,7 @@ def panel_roc_figure(trial: Trial) -> Figure:
         f"On {trial.samples}, with a 95% interval. Each training set chose its own threshold, so "
         "the dot may lie off the curve. The diagonal is chance.",
         draw,
-        lambda: trial.with_caveat(roc_table(name, curve)),
+        numbers,
         trial.simulated,
         shape=0.85,
     )
