@@ -84,6 +84,9 @@ def _double_click(windows: Windows, project: Path, screenshot: Path) -> None:
     check(refused and (windows.program / _LIBRARIES).exists(), "no upgrade runs while it is open")
     windows.wine.run("taskkill", "/im", "Markerbench.exe")  # as its close button does
     windows.wine.wait()
+    logged = (windows.local / "Logs/markerbench.log").read_text(encoding="utf-8")
+    faults = [word for word in ("Unexpected error", "access violation") if word in logged]
+    check(not faults, f"it closes with no fault in its log {faults or ''}")
 
 
 def _uninstall(windows: Windows, project: Path) -> None:
