@@ -13,7 +13,7 @@ from markerbench.methods.base import Contestant
 from markerbench.notices import InputError, listed
 from markerbench.options import Options, option
 from markerbench.preprocessing import Preprocessing
-from markerbench.validation.schemes import Validation
+from markerbench.validation.schemes import Scheme, Validation
 
 
 def _require_known(keys: Any) -> None:
@@ -59,6 +59,16 @@ class Settings(Options):
 
     def contestants(self) -> dict[str, Contestant]:
         return {key: Contestant(METHODS[key], self.options_of(key)) for key in self.methods}
+
+    def sample_columns(self) -> list[str]:
+        """Those that these settings name, and that therefore cannot be features."""
+        named = [
+            *(getattr(self.design, key) for key in Design.parameters()),
+            *(Scheme.parse(text).column for text in self.validation.schemes),
+            *self.markers.covariates,
+            self.preprocessing.normalisation_column,
+        ]
+        return list(filter(None, named))
 
     def overlaid(self, changes: dict[str, Any]) -> Self:
         """With nested changes, such as {"method_options": {"rf": {"trees": 500}}}."""

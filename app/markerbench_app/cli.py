@@ -108,9 +108,9 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _read(options: Namespace) -> Dataset:
+def _read(options: Namespace, annotations: Sequence[str] = ()) -> Dataset:
     guesses = {key: getattr(options, key) for key in ("sheet", "samples_in", "decimal")}
-    return read_table(options.table, options.metadata, **guesses)
+    return read_table(options.table, options.metadata, annotations=annotations, **guesses)
 
 
 def _inspect(options: Namespace) -> None:
@@ -174,7 +174,7 @@ def _load(options: Namespace) -> tuple[Dataset, Settings]:
         if options.metadata:
             raise InputError("A project holds its own sample sheets. Leave out --metadata.")
         return load_project(options.table).on_show()
-    dataset = _read(options)
+    dataset = _read(options, _with_options(Settings(), options).sample_columns())
     return dataset, Settings(design=Design.suggested(dataset))
 
 

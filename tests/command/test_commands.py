@@ -96,6 +96,15 @@ def test_inspect_writes_the_values_as_they_were(table):
     np.testing.assert_allclose(values, pd.read_csv(table).iloc[:, 4:], rtol=1e-14)
 
 
+def test_a_column_that_an_option_names_is_no_feature(table):
+    frame = pd.read_csv(table)
+    frame.insert(8, "Frailty", np.linspace(0.11, 3.3, 48).round(2))
+    frame.to_csv(table, index=False)
+    for options, listed in [((), True), (("--adjust", "Frailty"), False)]:
+        features = pd.read_csv(compared(table, "--methods", "lda", *options) / "biomarkers.csv")
+        assert ("Frailty" in set(features["feature"])) == listed
+
+
 def test_an_ambiguous_decimal_mark_is_refused_until_it_is_given(tmp_path, capsys):
     rows = [f"s{row};{'ab'[row % 2]};1,{row}25;2,{row}75" for row in range(6)]
     (tmp_path / "table.csv").write_text("\n".join(["Sample;Group;Urea;Lysine", *rows]))
