@@ -88,6 +88,17 @@ def test_every_page_and_view(qtbot, window, results):
             check(window)
 
 
+def test_the_page_comes_between_its_tabs_and_the_settings(qtbot, window, results):
+    show(qtbot, window, results, "Models")
+    for title in ("Compare", "Models"):
+        page = turn_to(window, title)
+        window.activateWindow()
+        window.workbench.more.setFocus()
+        settle(qtbot, window)
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        assert page.isAncestorOf(window.focusWidget())
+
+
 def test_every_setting_and_filter(qtbot, window, results):
     page = show(qtbot, window, results, "Biomarkers")
     settle(qtbot, window)

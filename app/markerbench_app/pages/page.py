@@ -37,6 +37,7 @@ from markerbench_app.widgets.basics import (
     scrolling,
 )
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.focus import keep_tab_stops_together
 from markerbench_app.workspace import Entry
 
 if TYPE_CHECKING:
@@ -206,6 +207,7 @@ class Page(QWidget):
         finally:
             self.body.addStretch(1)
             self._content.show()
+        keep_tab_stops_together(self)
         for _ in range(_LAYOUT_ROUNDS):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
