@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 from icons import write_icons
@@ -52,6 +52,7 @@ analysis = Analysis(
         *collect_data_files(FOLDER.name),
         *collect_data_files("chemotools.datasets", includes=["**/coffee_*.csv"]),
     ],
+    hiddenimports=collect_submodules("fontTools.ttLib.tables"),  # imported by their tags
     excludes=UNUSED_MODULES,
 )
 if HOST == "linux":
