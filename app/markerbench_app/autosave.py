@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from markerbench.notices import InputError
-from markerbench.output.files import PROJECT_SUFFIX
+from markerbench.suffixes import PROJECT_SUFFIX
 from markerbench_app import preferences
 from markerbench_app.jobs import Job
 from markerbench_app.project import WRITING, write_state

@@ -14,7 +14,6 @@ from markerbench.methods import METHODS
 from markerbench.notices import InputError, Notice, counted
 from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.dataset_tables import features_table, samples_table, values_table
-from markerbench.output.files import PROJECT_SUFFIX
 from markerbench.output.folder import OutputFolder
 from markerbench.output.model_file import load_model
 from markerbench.output.project_file import load_project
@@ -25,6 +24,7 @@ from markerbench.presets import DEPTHS, PRESETS
 from markerbench.reading import read_table
 from markerbench.settings import Settings
 from markerbench.study import compare
+from markerbench.suffixes import PROJECT_SUFFIX
 from markerbench.validation.progress import Monitor, Progress
 from markerbench_app.exporting import run_files
 from markerbench_app.screen import require_drawing_libraries

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from markerbench.notices import InputError, listed
+from markerbench.suffixes import TABLE_SUFFIXES
 from markerbench_app.dialogs import files
 from markerbench_app.jobs import Job
 from markerbench_app.loading import import_analysis
@@ -76,11 +77,10 @@ def review_import(session: Session) -> None:
 
 
 def add_sample_sheet(session: Session) -> None:
-    from markerbench.reading import SUFFIXES
     from markerbench_app.dialogs.importing.adopting import join_sheets
 
     entry = session.workspace.current
-    if entry and (paths := files.ask_to_open(session.window, SUFFIXES)):
+    if entry and (paths := files.ask_to_open(session.window, TABLE_SUFFIXES)):
         join_sheets(session, entry, paths)
 
 

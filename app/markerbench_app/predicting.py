@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from markerbench.output.files import MODEL_SUFFIX
+from markerbench.suffixes import MODEL_SUFFIX
 from markerbench_app.dialogs.files import ask_to_open
 from markerbench_app.loading import import_analysis
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from markerbench.output.files import PROJECT_SUFFIX
+from markerbench.suffixes import PROJECT_SUFFIX
 from markerbench_app import preferences
 from markerbench_app.dialogs import files
 from markerbench_app.dialogs.messages import Message

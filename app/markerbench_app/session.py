@@ -15,8 +15,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from markerbench.dataset import Dataset
 from markerbench.examples import EXAMPLES
 from markerbench.notices import InputError
-from markerbench.output.files import MODEL_SUFFIX, PROJECT_SUFFIX
-from markerbench.output.table import Table, write_csv
+from markerbench.suffixes import MODEL_SUFFIX, PROJECT_SUFFIX, TABLE_SUFFIXES
 from markerbench_app.autosave import Autosave
 from markerbench_app.dialogs import files
 from markerbench_app.dialogs.messages import confirmed
@@ -39,6 +38,7 @@ class Session(QObject):
     warmed_up = Signal()
     opened = Signal()  # a data set
     compared = Signal()  # the data set on show has new results
+    page_wanted = Signal(object)  # its class
     said = Signal(str)
     failed = Signal(object)  # the exception
 
@@ -82,10 +82,7 @@ class Session(QObject):
         self.jobs.start("warm-up", "", work, lambda _: self.warmed_up.emit())
 
     def ask_to_open(self) -> None:
-        import_analysis()
-        from markerbench.reading import SUFFIXES
-
-        suffixes = [*SUFFIXES, PROJECT_SUFFIX, MODEL_SUFFIX]
+        suffixes = [*TABLE_SUFFIXES, PROJECT_SUFFIX, MODEL_SUFFIX]
         self.open(files.ask_to_open(self.window, suffixes, "Tables, projects and models"))
 
     def open(self, paths: Iterable[Path]) -> None:
@@ -167,11 +164,6 @@ class Session(QObject):
         """The files that no export may replace."""
         return [*self.workspace.input_files(), *filter(None, [self.project.path])]
 
-    def save_table(self, table: Table) -> None:
-        with self.attempting():
-            if path := files.ask_to_save(self.window, f"{table.name}.csv", "CSV", self.inputs()):
-                self.write(path, partial(write_csv, table, path))
-
     def write(self, path: Path, writing: Callable[[], object]) -> None:
         """Write in the background, and say when it is done."""
         said = f"Saved {path}"
@@ -181,9 +173,10 @@ class Session(QObject):
 
     def save_biomarkers(self) -> None:
         from markerbench.output.biomarker_tables import biomarkers_table
+        from markerbench_app.widgets.saving import save_csv
 
         if results := self.workspace.results:
-            self.save_table(biomarkers_table(results.dataset, results.biomarkers))
+            save_csv(self, biomarkers_table(results.dataset, results.biomarkers))
 
     def save_everything(self) -> None:
         from markerbench_app.dialogs.export_folder import export_folder

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from markerbench.notices import InputError
 from markerbench_app import preferences
 from markerbench_app.dialogs.messages import FaultDialog, confirmed
-from markerbench_app.manual import INDEX, TOPICS, Manual, manual_folder
+from markerbench_app.manual import INDEX, TOPICS, Manual
 from markerbench_app.menus import add_menus
 from markerbench_app.session import Session
 from markerbench_app.start import StartPage
@@ -81,8 +81,8 @@ class Window(QMainWindow):
 
     def show_manual(self) -> None:
         working = self.workbench if self.session.workspace.current else None
-        topic = TOPICS.get(working.page.title if working else "", INDEX)
-        self.manual.turn_to(topic if (manual_folder() / topic).is_file() else INDEX)
+        title = working.page.title if working else ""
+        self.manual.turn_to(TOPICS.get(title, INDEX), title)
 
     def close_without_asking(self) -> None:
         self.asks_before_closing = False

@@ -10,7 +10,7 @@ from markerbench_app.pages.compare import ComparePage
 from markerbench_app.pages.page import Page, ResultsPage
 from markerbench_app.panels.column import SettingsColumn
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import button, column, describe, frame, icon_button, label, row
+from markerbench_app.widgets.basics import button, column, describe, frame, label, row
 
 
 class Workbench(QWidget):
@@ -22,6 +22,7 @@ class Workbench(QWidget):
         self.setLayout(row(self.sides[0], self._middle(), self.sides[1], spacing=0))
         session.workspace.changed.connect(self._refresh)
         session.opened.connect(lambda: self.tabs.setCurrentIndex(0))
+        session.page_wanted.connect(self._turn_to)
         session.compared.connect(self._show_results)
         self._refresh()
 
@@ -53,10 +54,11 @@ class Workbench(QWidget):
         menu = QMenu(self)
         for text, slot, _ in exports(self._session):
             menu.addAction(text).triggered.connect(lambda _=False, slot=slot: slot())
-        self.more = icon_button(
-            "down",
-            "Export the report, all tables or everything",
+        self.more = button(
+            "Export",
             lambda: menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft())),
+            icon="down",
+            help="The report, all tables, or everything.",
         )
         top = row(
             self.tabs,
@@ -85,4 +87,7 @@ class Workbench(QWidget):
 
     def _show_results(self) -> None:
         if not isinstance(self.page, ResultsPage):
-            self.tabs.setCurrentIndex(PAGES.index(ComparePage))
+            self._turn_to(ComparePage)
+
+    def _turn_to(self, kind: type[Page]) -> None:
+        self.tabs.setCurrentIndex(PAGES.index(kind))

@@ -13,7 +13,6 @@ from markerbench.validation.runner import Runner
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.models import model_figures
 from markerbench_app.widgets.banner import Banner
-from tests.app.studies import view_names
 from tests.app.driving import choose, settle
 from tests.app.studies import (
     MISLABELLED,
@@ -25,6 +24,7 @@ from tests.app.studies import (
     simulated,
     tables,
     view,
+    view_names,
     visible,
 )
 

@@ -9,9 +9,18 @@ from markerbench.presets import PRESETS
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.validate import validation_figures
 from markerbench_app.pages.validate import OfferCard
-from tests.app.studies import view_names
 from tests.app.driving import choose, click, settle
-from tests.app.studies import drop_down, figures, headline, show, simulated, tables, view, visible
+from tests.app.studies import (
+    drop_down,
+    figures,
+    headline,
+    show,
+    simulated,
+    tables,
+    view,
+    view_names,
+    visible,
+)
 
 EVERYTHING = {"permutations": 20, "elimination": True, "sweeps": True}
 

@@ -327,6 +327,7 @@ def test_the_export_dialog_writes_what_was_chosen(qtbot, compared, answer, tmp_p
     choose(dialog.columns, "Double column")
     answer(tmp_path / "roc.tiff")
     click(dialog.save)
+    settle(qtbot, compared)
     assert QImage(tmp_path / "roc.tiff").width() == round(174 / 25.4 * 300)
 
 

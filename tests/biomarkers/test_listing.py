@@ -48,7 +48,9 @@ def found(dataset, importances):
 def test_the_consensus_is_a_geometric_mean_without_lda(dataset, importances, found):
     ranks = {key: stats.rankdata(-each[1:]) for key, each in importances.items()}
     assert_allclose(found.consensus[1:], stats.gmean([ranks["rf"], ranks["pls"]]))
-    assert (np.diff(found.consensus[found.order]) > -1e-9).all()
+    places = [(not found.grades[each], found.consensus[each].round(9)) for each in found.order]
+    assert places == sorted(places)
+    assert places[0][0] != places[-1][0]
     assert_allclose(biomarkers_of(dataset, {"lda": importances["lda"]}).consensus[1:], ranks["lda"])
 
 

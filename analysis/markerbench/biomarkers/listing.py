@@ -69,7 +69,7 @@ class Biomarkers:
     """
 
     groups: tuple[str, ...]
-    order: Indices  # the features that were analysed, best first
+    order: Indices  # the features that were analysed: graded first, then by consensus
     consensus: Vector  # the geometric mean of the methods' ranks
     importances: Mapping[str, Vector]
     ranks: Mapping[str, Vector]  # TEST, then the methods
@@ -128,7 +128,8 @@ def list_biomarkers(
     by_method = {key: ranks_of(each) for key, each in importances.items()}
     ranks = {TEST: ranks_of(-widened(evidence.p_values)), **by_method}
     agreed = consensus(by_method or ranks)
-    order = features[np.lexsort((evidence.p_values, agreed[features].round(9)))]
+    ungraded = ~(evidence.strong | evidence.supported)
+    order = features[np.lexsort((evidence.p_values, agreed[features].round(9), ungraded))]
     top = min(options.top, max(1, len(features) // 2))
     frequencies, stability = np.full(len(features), np.nan), np.nan
     if any(len(each) > 1 for each in fold_importances.values()):

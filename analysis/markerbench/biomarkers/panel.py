@@ -76,7 +76,7 @@ class PanelOptions(Options):
     )
     wanted: float = option(
         0.9,
-        "Wanted",
+        "Share to aim for",
         "The sensitivity or specificity to aim for, unless the threshold is Youden's.",
         minimum=0.5,
         maximum=1,

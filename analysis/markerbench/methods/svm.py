@@ -28,7 +28,7 @@ class SvmOptions(Options):
     )
     elimination_step: float = option(
         0.1,
-        "RFE step",
+        "Dropped per round",
         "The share of the remaining features that each round of SVM-RFE drops. 0 drops one.",
         minimum=0,
         maximum=0.5,

@@ -40,7 +40,8 @@ def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
             "rank",
             rank,
             "Rank",
-            "By the consensus of the methods. A rank is no evidence: some feature is always first.",
+            "Graded features come first, in the order of the methods’ consensus. A rank is no "
+            "evidence: some feature is always first.",
             "d",
         ),
         Column("evidence", found.grades, "Evidence", found.rule),

@@ -9,8 +9,6 @@ from pathlib import Path
 from markerbench.notices import InputError
 
 # Here, so that the start page can know them without importing the analysis.
-MODEL_SUFFIX = ".mbmodel"
-PROJECT_SUFFIX = ".mbench"
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from markerbench.output.cohort_tables import cohort_table, exclusions_table, flow_table
-from markerbench.output.files import MODEL_SUFFIX, PROJECT_SUFFIX, write_bytes
+from markerbench.output.files import write_bytes
 from markerbench.output.methods_text import SIMULATED, methods_text
 from markerbench.output.model_file import save_model
 from markerbench.output.project_file import Project, save_project
@@ -14,6 +14,7 @@ from markerbench.output.table import Column, Table, write_csv
 from markerbench.output.verdict import verdict
 from markerbench.output.workbook import write_workbook
 from markerbench.results import Results
+from markerbench.suffixes import MODEL_SUFFIX, PROJECT_SUFFIX
 
 Writers = dict[str, Callable[[Path], object]]  # by the file's name
 

@@ -15,20 +15,26 @@ _FEWEST_PERMUTATIONS = 39  # with fewer, a single lucky shuffle puts p above 0.0
 
 def verdict(results: Results, evaluation: Evaluation | None = None) -> str:
     """Whether the groups can be told apart, and whether any method does it better."""
-    return qualified(_finding(results, evaluation or results.main), results.notices)
+    return " ".join(verdict_sentences(results, evaluation or results.main))
 
 
-def _finding(results: Results, evaluation: Evaluation) -> str:
+def verdict_sentences(results: Results, evaluation: Evaluation) -> list[str]:
+    first, *rest = _findings(results, evaluation)
+    return [qualified(first, results.notices), *rest]
+
+
+def _findings(results: Results, evaluation: Evaluation) -> list[str]:
     aucs = {key: evaluation.performances[key].metrics["auc"] for key in results.settings.methods}
     ranked = sorted(aucs, key=lambda key: -aucs[key].value)
     best, task = aucs[ranked[0]], _task(results.cohort.groups)
     interval = f"95% interval {best.low:.2f}–{best.high:.2f}"
     working = [key for key in ranked if beats_chance(results, evaluation, key)]
     if not working:
-        return (
+        return [
             f"No method separates {task} reliably better than chance (best AUC {best.value:.2f}, "
-            f"{interval}). Any difference is too weak to show with these samples."
-        )
+            f"{interval}).",
+            "Any difference is too weak to show with these samples.",
+        ]
     differing = {
         frozenset((pair.first, pair.second))
         for pair in evaluation.comparisons
@@ -62,7 +68,7 @@ def _finding(results: Results, evaluation: Evaluation) -> str:
             f"{'reaches' if len(results.covariates) == 1 else 'reach'} {baseline.auc.value:.2f}"
             f"{'' if beaten else ', and the measurements do not clearly improve on that'}."
         )
-    return " ".join(sentences)
+    return sentences
 
 
 def beats_chance(results: Results, evaluation: Evaluation, key: str) -> bool:

@@ -164,7 +164,7 @@ class Preprocessing(Options):
     )
     minimum_fraction: float = option(
         0.2,
-        "Fraction",
+        "Fraction of the minimum",
         "Non-detects get this fraction of the feature's smallest value.",
         minimum=0.01,
         maximum=1,

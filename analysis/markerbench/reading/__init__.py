@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markerbench.dataset import Dataset
 from markerbench.reading.assembly import build
-from markerbench.reading.files import SUFFIXES, TableFile, open_table, paste_table
+from markerbench.reading.files import TableFile, open_table, paste_table
 from markerbench.reading.grid import Grid, column_letters
 from markerbench.reading.labels import (
     column_from_names,
@@ -24,7 +24,6 @@ from markerbench.reading.sheets import Match, join_sheet, match_names, read_shee
 
 __all__ = [
     "ROLE_LABELS",
-    "SUFFIXES",
     "Axis",
     "DecimalMark",
     "Grid",

@@ -99,7 +99,7 @@ def _with_digits(
 
 def odd_ones_out(dataset: Dataset, reading: Reading) -> Iterator[Notice]:
     """Samples and features that look more like annotations, but not enough to be set aside."""
-    remedy = "If any is an annotation, change its role when you import the table."
+    remedy = "If any is an annotation, change its role under Data > Review the import."
     is_unlabelled = dataset.sample_annotations.keys() <= {GROUP_FROM_NAMES}
     if reading.layout.samples_in == "columns" and is_unlabelled:
         names = list(compress(dataset.sample_names, dataset.is_kind("study")))

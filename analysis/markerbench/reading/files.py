@@ -13,7 +13,6 @@ from markerbench.reading.numbers import DecimalMark
 from markerbench.reading.text import decoded, text_grid
 from markerbench.reading.workbook import Workbook, is_workbook
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".tabular", ".mztab", ".xlsx", ".xlsm", ".xls", ".ods")
 MOST_BYTES = 2_000_000_000
 
 

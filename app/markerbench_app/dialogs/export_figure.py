@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from markerbench.output.files import write_bytes
 from markerbench_app import theme
 from markerbench_app.dialogs.files import ask_to_save
-from markerbench_app.figures.export import FORMATS, Paper, figure_image, save_figure
+from markerbench_app.figures.export import FORMATS, Drawing, Paper, figure_image
 from markerbench_app.figures.figure import Figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
@@ -170,6 +171,6 @@ class ExportDialog(QDialog):
         inputs = self._session.inputs()
         with self.problem.showing_input_errors():
             if path := ask_to_save(self, f"{self._figure.name}.{format}", FORMATS[format], inputs):
-                save_figure(self._figure, path, paper)
-                self._session.said.emit(f"Saved {path}")
+                drawing = Drawing(self._figure, paper)
+                self._session.write(path, lambda: write_bytes(drawing.file(format), path))
                 self.accept()

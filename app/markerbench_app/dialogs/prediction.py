@@ -15,7 +15,8 @@ from markerbench.notices import InputError, counted, listed
 from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.result_tables import notices_table
 from markerbench.output.table import Table
-from markerbench.reading import SUFFIXES, read_table
+from markerbench.reading import read_table
+from markerbench.suffixes import TABLE_SUFFIXES
 from markerbench_app.dialogs.files import ask_to_open
 from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_figure
 from markerbench_app.session import Session
@@ -81,7 +82,7 @@ class PredictionDialog(QDialog):
         self.body.addLayout(column(label(text, "lead"), None), 1)
 
     def _ask_for_table(self) -> None:
-        paths = ask_to_open(self, SUFFIXES)
+        paths = ask_to_open(self, TABLE_SUFFIXES)
         if len(paths) > 1:
             self.problem.say(
                 "Choose one table. To join a sample sheet, open the table in the window first."

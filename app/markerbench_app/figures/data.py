@@ -39,16 +39,17 @@ def group_sizes_figure(dataset: Dataset, column: str) -> Figure:
     )
 
 
-def missing_values_figure(dataset: Dataset, zeros_too: bool) -> Figure:
+def missing_values_figure(dataset: Dataset, zeros_too: bool) -> Figure | None:
+    """None if no value is missing."""
     shares = (~(dataset.values > 0) if zeros_too else np.isnan(dataset.values)).mean(axis=0)
+    if not shares.any():
+        return None
     counts, edges = np.histogram(shares[shares > 0], _BINS, (0, max(shares.max(), 0.1)))
 
     def draw(canvas: Canvas) -> None:
-        features = Axis("Features", limits=(0, 1.1 * max(counts.max(), 1)), whole=True)
+        features = Axis("Features", limits=(0, 1.1 * counts.max()), whole=True)
         plot = canvas.plot(Axis("Samples without a value", percent=True), features)
         plot.bars(edges[:-1] + edges[1] / 2, counts, NEUTRAL, width=0.85 * edges[1])
-        if not counts.any():
-            plot.note(edges[-1] / 2, 0.55, "No missing values")
 
     def numbers() -> Table:
         columns = (Column("feature", dataset.feature_names), Column("share_missing", shares))

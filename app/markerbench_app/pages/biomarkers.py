@@ -268,4 +268,4 @@ class Explorer(QWidget):
     def _make_panel(self) -> None:
         session = self._page.session
         build_by_hand(session, self._results.dataset.feature_names, self._place.selected)
-        self._page.turn_to(PanelPage)
+        self._page.session.page_wanted.emit(PanelPage)

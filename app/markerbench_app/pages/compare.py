@@ -6,7 +6,7 @@ from markerbench.output.labels import METRICS
 from markerbench.output.model_tables import kinship_notices
 from markerbench.output.result_tables import comparisons_table, performance_table
 from markerbench.output.table import Column, Table
-from markerbench.output.verdict import verdict
+from markerbench.output.verdict import verdict_sentences
 from markerbench.results import Results
 from markerbench_app.figures.compare import errors_figure, roc_figure, scores_figure
 from markerbench_app.pages.page import ResultsPage, suspected_replicates
@@ -18,8 +18,8 @@ class ComparePage(ResultsPage):
 
     def fill_results(self, results: Results) -> None:
         evaluation = self.pick_scheme(results)
-        first, _, rest = verdict(results, evaluation).partition(". ")
-        self.headline(*((f"{first}.", rest) if rest else (first,)))
+        first, *rest = verdict_sentences(results, evaluation)
+        self.headline(first, " ".join(rest))
         doubt = suspected_replicates(results)  # shown above already
         self.notices(n for n in (*results.notices, *kinship_notices(results)) if n is not doubt)
         performance = performance_table(results, evaluation)

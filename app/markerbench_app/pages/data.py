@@ -39,10 +39,11 @@ class DataPage(AssessedPage):
         dataset, column = entry.dataset, entry.settings.design.group
         groups = len(group_sizes(dataset, column)) if column else 0
         kind = effective_preprocessing(entry).table_kind
-        self.headline(_headline(dataset, groups), _detail(dataset, kind))
+        gaps = missing_values_figure(dataset, zeros_too=kind == "intensities")
+        self.headline(_headline(dataset, groups), _detail(dataset, kind, complete=not gaps))
         self._offer_changes(entry)
         self.notices(dataset.notices, most_notes=4)
-        figures = [missing_values_figure(dataset, zeros_too=kind == "intensities")]
+        figures = [gaps] if gaps else []
         if column and 1 <= groups <= MOST_GROUPS:
             figures.insert(0, group_sizes_figure(dataset, column))
 
@@ -99,10 +100,11 @@ def _headline(dataset: Dataset, groups: int) -> str:
     return f"{samples}{grouped}, with {counted(dataset.n_features, 'feature')}"
 
 
-def _detail(dataset: Dataset, kind: str) -> str:
+def _detail(dataset: Dataset, kind: str, complete: bool) -> str:
     sentences = [
         dataset.source.credit or f"Read as: {dataset.source.format}.",
         f"The values are taken to be {_KINDS[kind]} (see Preprocessing)." if kind in _KINDS else "",
+        "No value is missing." if complete else "",
     ]
     return " ".join(filter(None, sentences))
 

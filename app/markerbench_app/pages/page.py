@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
@@ -41,7 +41,7 @@ from markerbench_app.widgets.focus import keep_tab_stops_together
 from markerbench_app.workspace import Entry
 
 if TYPE_CHECKING:
-    from markerbench_app.window import Window
+    pass
 
 Value = TypeVar("Value")
 _GAP = 12
@@ -181,10 +181,6 @@ class Page(QWidget):
             done=lambda outcome: go_on(partial(fill_rest, outcome)),
             refused=lambda error: go_on(partial(self._explain, error)),
         )
-
-    def turn_to(self, kind: "type[Page]") -> None:
-        if workbench := cast("Window", self.session.window).workbench:
-            workbench.tabs.setCurrentIndex(list(map(type, workbench.pages)).index(kind))
 
     def refresh(self) -> None:
         entry = self.session.workspace.current

@@ -14,10 +14,10 @@ from markerbench.biomarkers.panel import OPTIMISTIC, SIZES
 from markerbench.biomarkers.ridge import RIDGE
 from markerbench.notices import counted, listed
 from markerbench.output.biomarker_tables import panel_performance_table, panel_table
-from markerbench.output.files import MODEL_SUFFIX
 from markerbench.output.model_file import save_model
 from markerbench.preprocessing.imputing import Neighbours
 from markerbench.results import Results
+from markerbench.suffixes import MODEL_SUFFIX
 from markerbench_app.dialogs.feature_picker import FeaturePicker
 from markerbench_app.dialogs.messages import confirmed
 from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_figure, sizes_figure

@@ -28,7 +28,7 @@ class MarkerList(TableCard):
         columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
         folds = not np.isnan(results.biomarkers.group_fold_changes).all()
         change = "log2_fold_change" if folds else "difference"
-        keys = ("feature", "evidence", "q_value", change, "compared_group", "methods_agreeing")
+        keys = ("feature", "evidence", "compared_group", change, "q_value", "methods_agreeing")
         first = [columns.pop(key) for key in keys if key in columns]
         super().__init__(session, replace(table, columns=(*first, *columns.values())), "", table)
         self._order = results.biomarkers.order

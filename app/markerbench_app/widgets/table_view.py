@@ -158,6 +158,7 @@ class TableView(QTableView):
 
     def show_table(self, table: Table) -> None:
         self.content = TableModel(table)
+        self.content.setParent(self)  # or what is connected to it would outlive the view
         self.setModel(self.content)
         self.selectionModel().currentRowChanged.connect(self._announce)
         self._widths = [self._width_of(column) for column in table.columns[:_MEASURED_COLUMNS]]

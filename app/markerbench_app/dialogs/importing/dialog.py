@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDialog
 from markerbench.dataset import Dataset, SampleKind
 from markerbench.design import group_sizes
 from markerbench.notices import counted, listed
-from markerbench.reading import ROLE_LABELS, SUFFIXES, Axis, Grid, Layout, Role
+from markerbench.reading import ROLE_LABELS, Axis, Grid, Layout, Role
+from markerbench.suffixes import TABLE_SUFFIXES
 from markerbench_app.dialogs import files
 from markerbench_app.dialogs.importing.adopting import adopt, columns_to_merge
 from markerbench_app.dialogs.importing.names import NamesDialog
@@ -206,7 +207,7 @@ class ImportDialog(QDialog):
         self._change(kinds={**self._recipe.kinds, **dict.fromkeys(lines, kind)})
 
     def _add_sheet(self) -> None:
-        paths: list[Path] = files.ask_to_open(self, SUFFIXES)
+        paths: list[Path] = files.ask_to_open(self, TABLE_SUFFIXES)
         if paths:
             self._change(sheets=tuple(dict.fromkeys((*self._recipe.sheets, *paths))))
 
