@@ -26,7 +26,8 @@ lda_direction <- function(x, y) {
 methods <- list(
   rf = function(x, y, rank) {
     model <- ranger(
-      x = x, y = factor(y), num.trees = 200, num.threads = 1, min.bucket = 1 + job$chen, oob.error = FALSE,
+      x = x, y = factor(y), num.trees = 200, num.threads = 1, min.bucket = 1 + job$chen,
+      oob.error = job$chen && job$work != "score",  # the permutation importance needs it
       importance = if (job$work == "score") "none" else if (job$chen) "permutation" else "impurity",
       sample.fraction = if (job$chen) 1 else rep(min(table(y)) / length(y), 2)
     )

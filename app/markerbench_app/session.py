@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from markerbench.dataset import Dataset
 from markerbench.examples import EXAMPLES
 from markerbench.notices import InputError
+from markerbench.output.table import write_csv
 from markerbench.suffixes import MODEL_SUFFIX, PROJECT_SUFFIX, TABLE_SUFFIXES
 from markerbench_app.autosave import Autosave
 from markerbench_app.dialogs import files
@@ -173,10 +174,11 @@ class Session(QObject):
 
     def save_biomarkers(self) -> None:
         from markerbench.output.biomarker_tables import biomarkers_table
-        from markerbench_app.widgets.saving import save_csv
+        from markerbench_app.widgets.saving import save_file
 
         if results := self.workspace.results:
-            save_csv(self, biomarkers_table(results.dataset, results.biomarkers))
+            table = partial(biomarkers_table, results.dataset, results.biomarkers)
+            save_file(self, "biomarkers.csv", "CSV", lambda path: write_csv(table(), path))
 
     def save_everything(self) -> None:
         from markerbench_app.dialogs.export_folder import export_folder
@@ -216,7 +218,8 @@ def _compare(
             job.status = Status(text, progress.done / progress.total, progress.seconds_left)
 
     def so_far(results: Results) -> None:
-        job.errands.append(partial(show, marked_unfinished(results)))
+        # The work waits, because a page takes several times longer to fill beside busy workers.
+        job.on_gui_thread(partial(show, marked_unfinished(results)))
 
     monitor = Monitor(report)
     job.when_cancelled(monitor.cancel)

@@ -19,14 +19,18 @@ from markerbench.methods.randomness import draw_below
 Integers = NDArray[Any]
 LEAF = -1
 _WEIGHT_BITS = 24
+_CELLS_IN_CACHE = 2**15
 
 
 def sort_features(values: Matrix) -> tuple[Integers, Matrix]:
     """Features x samples: each sample's rank, and the values in order."""
-    columns = np.ascontiguousarray(values.T)
-    ranks = np.empty(columns.shape, dtype=np.uint16 if len(values) <= 2**16 else np.uint32)
-    ordered = np.empty_like(columns)
-    _invert(columns, columns.argsort(axis=1), ranks, ordered)
+    ranks = np.empty(values.T.shape, dtype=np.uint16 if len(values) <= 2**16 else np.uint32)
+    ordered = np.empty(ranks.shape)
+    width = max(8, _CELLS_IN_CACHE // len(values))
+    for start in range(0, len(ranks), width):
+        block = slice(start, start + width)
+        columns = values.T[block].copy()
+        _invert(columns, columns.argsort(axis=1), ranks[block], ordered[block])
     return ranks, ordered
 
 

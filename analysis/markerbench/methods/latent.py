@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from markerbench.arrays import Mask, Matrix
+from markerbench.arrays import Mask, Matrix, Vector
+from markerbench.kernels import vector_kernel
 from markerbench.methods.training import Space
 
 MOST_TUNED_COMPONENTS = 10
@@ -43,28 +44,60 @@ def latent_paths(space: Space, targets: Matrix, fitting: Mask, components: int) 
     """Regress `targets` (problem x sample x target) on the rows `fitting` (problem x sample)."""
     problems, samples, n_targets = targets.shape
     inside = fitting.astype(np.float64)
-    averaging = inside / inside.sum(axis=1, keepdims=True)
-    means = (averaging[:, None, :] @ targets)[:, 0]
-    residuals = (targets - means[:, None, :]) * inside[..., None]
+    means = np.vecmat(inside, targets) / inside.sum(axis=1, keepdims=True)
+    residuals = np.ascontiguousarray((targets - means[:, None, :]) * inside[..., None])
     rounding_noise = 1e-14 * space.total_squares * np.sqrt((residuals**2).sum(axis=(1, 2)))
-    # Scores and rotations lie side by side, because every step treats them alike.
-    paired = np.zeros((problems, components, 2 * samples))
-    scores, rotations = paired[..., :samples], paired[..., samples:]
-    weights = np.zeros((problems, components, samples))
-    loadings = np.zeros((problems, components, n_targets))
+    scores, rotations, weights = np.empty((3, problems, components, samples))
+    loadings = np.empty((problems, components, n_targets))
     for component in range(components):
-        weights[:, component], score = _strongest_target(space, residuals)
-        score -= np.vecdot(score, averaging)[:, None]
-        pair = np.hstack([score, weights[:, component]])
-        for _ in range(2):  # one pass leaves too much behind on unscaled tables
-            overlap = np.matvec(scores[:, :component], pair[:, :samples] * inside)
-            pair -= np.vecmat(overlap, paired[:, :component])
-        length = np.sqrt(np.vecdot(pair[:, :samples] ** 2, inside))
-        paired[:, component] = pair / np.where(length > rounding_noise, length, np.inf)[:, None]
-        fitted = scores[:, component] * inside
-        loadings[:, component] = np.vecmat(fitted, residuals)
-        residuals -= fitted[..., None] * loadings[:, component, None, :]
+        weights[:, component], scores[:, component] = _strongest_target(space, residuals)
+        rotations[:, component] = weights[:, component]
+        _deflate(component, inside, rounding_noise, scores, rotations, loadings, residuals)
     return LatentPaths(scores, rotations, weights, loadings, means)
+
+
+@vector_kernel
+def _deflate(
+    newest: int,
+    inside: Matrix,
+    rounding_noise: Vector,
+    scores: Matrix,
+    rotations: Matrix,
+    loadings: Matrix,
+    residuals: Matrix,
+) -> None:
+    """Make the newest scores orthonormal to the earlier ones, and take them out of the targets."""
+    samples = range(inside.shape[1])
+    for problem in range(len(inside)):
+        rows, score, rotation = inside[problem], scores[problem, newest], rotations[problem, newest]
+        mean = _product(rows, rows, score) / _product(rows, rows, rows)
+        for i in samples:
+            score[i] -= mean
+        for _ in range(2):  # one pass leaves too much behind on unscaled tables
+            for earlier in range(newest):
+                overlap = _product(rows, scores[problem, earlier], score)
+                for i in samples:
+                    score[i] -= overlap * scores[problem, earlier, i]
+                    rotation[i] -= overlap * rotations[problem, earlier, i]
+        length = np.sqrt(_product(rows, score, score))
+        scale = 1 / length if length > rounding_noise[problem] else 0.0
+        for i in samples:
+            score[i], rotation[i] = scale * score[i], scale * rotation[i]
+        for target in range(residuals.shape[2]):
+            loading = 0.0
+            for i in samples:
+                loading += score[i] * residuals[problem, i, target]
+            for i in samples:
+                residuals[problem, i, target] -= loading * score[i] * rows[i]
+            loadings[problem, newest, target] = loading
+
+
+@vector_kernel
+def _product(rows: Vector, first: Vector, second: Vector) -> float:
+    total = 0.0
+    for i in range(len(rows)):
+        total += rows[i] * first[i] * second[i]
+    return total
 
 
 def _strongest_target(space: Space, residuals: Matrix) -> tuple[Matrix, Matrix]:

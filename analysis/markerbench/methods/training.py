@@ -37,8 +37,11 @@ class Space(Sharing):
         self.values = values
         self.n_samples, self.n_features = values.shape
         self.mean: Vector = values.mean(axis=0)
-        self.centred: Matrix = values - self.mean
         self.wide = self.n_features >= self.n_samples
+
+    @property
+    def centred(self) -> Matrix:
+        return self.shared("centred", lambda: self.values - self.mean)
 
     @property
     def gram(self) -> Matrix:
