@@ -110,8 +110,7 @@ def _eliminate(machines: _Machines, cost: float, step: float) -> Vector:
     gram = space.gram.copy() if _prefers_gram(*table.shape) else None
     costs, tolerances, dropped = np.array([cost]), np.array([_RANKING_TOLERANCE]), []
     while True:
-        weights = machines.directions(table)
-        order = np.vecdot(weights, weights, axis=0).argsort(kind="stable")
+        order = (machines.directions(table) ** 2).sum(axis=0).argsort(kind="stable")
         count = max(1, int(step * len(order)))
         weakest, kept = order[:count], order[count:]
         dropped.append(remaining[weakest])
