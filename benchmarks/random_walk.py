@@ -220,6 +220,10 @@ class Walk:
         workspace.restore([])
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
+        if orphans := [
+            w for w in QApplication.allWidgets() if not w.parent() and w is not self.window
+        ]:
+            self.fail(f"Widgets that nothing will ever free: {orphans}")
         widgets = len(QApplication.allWidgets())
         print(f"{self.left} to go, {resident_megabytes():.0f} MB, {widgets} widgets", flush=True)
         self.round_left = min(ROUND, self.left)

@@ -81,9 +81,11 @@ class ImportDialog(QDialog):
     def _lay_out(self, draft: Draft) -> None:
         choices = row(spacing=12)
         for choice in (self.sheet, self.samples_in, self.decimal):
-            if choice is not self.sheet or len(draft.file.sheets) > 1:
-                choice.setFixedWidth(190)
-                choices.addWidget(field(choice.accessibleName(), choice))
+            choice.setFixedWidth(190)
+            # Hidden and not left out: a control with no parent would keep the whole table alive.
+            choices.addWidget(labelled := field(choice.accessibleName(), choice))
+            if choice is self.sheet and len(draft.file.sheets) < 2:
+                labelled.hide()
         choices.addWidget(self.controls, alignment=Qt.AlignmentFlag.AlignBottom)
         choices.addStretch()
         hint = label("Select cells to set a role or mark QCs.", "caption")
