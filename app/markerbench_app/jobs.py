@@ -5,8 +5,10 @@ They are Python's threads, because Qt's have stacks too small for OpenBLAS on ma
 
 import threading
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from markerbench.notices import InputError
 
 Outcome = TypeVar("Outcome")
+_current: ContextVar["Job"] = ContextVar("job")
 
 
 @dataclass(frozen=True)
@@ -74,10 +77,35 @@ class Job:
         self._stop()
 
     def _attempt(self, work: Callable[["Job"], Any]) -> None:
+        _current.set(self)
         try:
             self.outcome = work(self)
         except BaseException as error:
             self.error = error
+
+
+@contextmanager
+def gui_paused() -> Iterator[None]:
+    """Inside a job, around Qt calls that connect or disconnect signals. Keep it short.
+
+    Qt guards all connections with one pool of locks. The GUI thread holds one while it destroys a
+    widget, and then asks for Python's lock; a worker that has Python's and asks for Qt's would
+    freeze the app.
+    """
+    paused, resume = threading.Event(), threading.Event()
+
+    def pause() -> None:
+        paused.set()
+        resume.wait()
+
+    try:
+        if job := _current.get(None):
+            job.errands.append(pause)
+            while not paused.wait(0.05):
+                job.check()
+        yield
+    finally:
+        resume.set()
 
 
 class Jobs(QObject):

@@ -1,4 +1,4 @@
-"""HTML on A4 pages. It uses no widget, so any thread may call it."""
+"""HTML on A4 pages. It uses no widget, so a job may call it."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from markerbench_app.figures.export import SCREEN_DPI
 from markerbench_app.figures.text import figure_font
+from markerbench_app.jobs import gui_paused
 from markerbench_app.theme import LIGHT
 
 # In pixels
@@ -24,7 +25,14 @@ def print_blocks(blocks: Iterable[str], title: str) -> bytes:
     writer.setResolution(SCREEN_DPI)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
-    pages = list(_pages(map(_laid_out, blocks)))
+    documents = list(map(_laid_out, blocks))
+    _paint(list(_pages(documents)), writer, title)
+    with gui_paused():  # freeing a document disconnects its layout
+        documents.clear()
+    return bytes(buffer.data().data())
+
+
+def _paint(pages: list[list[_Piece]], writer: QPdfWriter, title: str) -> None:
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, pieces in enumerate(pages, 1):
@@ -36,16 +44,17 @@ def print_blocks(blocks: Iterable[str], title: str) -> bytes:
                 document.drawContents(painter, part)
                 painter.restore()
             _draw_footer(painter, title, f"Page {number} of {len(pages)}")
-    return bytes(buffer.data().data())
 
 
 def _laid_out(html: str) -> QTextDocument:
-    document = QTextDocument()
-    document.setDefaultFont(figure_font(9))
-    document.setUseDesignMetrics(True)
-    document.setDocumentMargin(0)
-    document.setHtml(html)
-    document.setTextWidth(_WIDTH)
+    with gui_paused():
+        document = QTextDocument()
+        document.setDefaultFont(figure_font(9))
+        document.setUseDesignMetrics(True)
+        document.setDocumentMargin(0)
+        document.setHtml(html)
+        document.setTextWidth(_WIDTH)
+        document.size()  # makes its layout, which connects to it
     return document
 
 

@@ -1,8 +1,10 @@
+import sys
 import threading
+import traceback
 
 import pytest
 
-from markerbench_app.jobs import Jobs
+from markerbench_app.jobs import Jobs, gui_paused
 
 
 @pytest.fixture
@@ -46,3 +48,16 @@ def test_closing_cancels_and_joins(jobs):
     jobs.close()
     assert jobs.idle
     assert threading.active_count() == before
+
+
+def test_the_gui_thread_waits_while_a_job_has_paused_it(qtbot):
+    jobs, places = Jobs(), []
+
+    def work(_):
+        with gui_paused():
+            frame = sys._current_frames()[threading.main_thread().ident]
+            return [each.name for each in traceback.extract_stack(frame)]
+
+    jobs.start("slot", "", work, places.extend)
+    qtbot.waitUntil(lambda: jobs.idle)
+    assert "pause" in places

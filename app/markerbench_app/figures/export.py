@@ -1,6 +1,8 @@
 """Figures as PDF, SVG, PNG and TIFF, at a size in millimetres and always on white."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
@@ -12,6 +14,7 @@ from markerbench.output.files import write_bytes
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.figures.recording import Recorder
+from markerbench_app.jobs import gui_paused
 
 FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "tiff": "TIFF"}
 SCREEN_DPI = 96
@@ -47,6 +50,7 @@ class Drawing:
 
     def __init__(self, figure: Figure, paper: Paper) -> None:
         self.figure, self._dpi = figure, paper.dpi
+        QImageWriter.supportedImageFormats()  # loads the plug-ins, which a worker must not
         inches = paper.width_mm / _MM_PER_INCH
         width = round(inches * SCREEN_DPI)
         canvas = Canvas()
@@ -68,18 +72,13 @@ class Drawing:
 
     def file(self, format: str) -> bytes:
         """Made in memory, because Qt's writers do not all report a failed write."""
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if format == "svg":
             from markerbench_app.figures.svg_fonts import with_fonts  # fontTools is slow to load
 
-            self._write_svg(buffer)
-            return with_fonts(bytes(buffer.data().data()), self._letters)
-        if format == "pdf":
-            self._write_pdf(buffer)
-        else:
-            self._write_image(buffer, format)
-        return bytes(buffer.data().data())
+            with gui_paused():  # the SVG writer connects to its buffer
+                svg = _written(self._write_svg)
+            return with_fonts(svg, self._letters)
+        return _written(self._write_pdf if format == "pdf" else partial(self._write_image, format))
 
     def image(self) -> QImage:
         image = QImage((self._inches * self._dpi).toSize(), QImage.Format.Format_RGB32)
@@ -91,7 +90,7 @@ class Drawing:
         image.setDotsPerMeterY(dots_per_metre)
         return image
 
-    def _write_image(self, buffer: QBuffer, format: str) -> None:
+    def _write_image(self, format: str, buffer: QBuffer) -> None:
         writer = QImageWriter(buffer, format.encode())
         if format == "tiff":
             writer.setCompression(1)  # LZW
@@ -126,3 +125,10 @@ class Drawing:
             target.fillRect(whole, Qt.GlobalColor.white)
             for step in self._steps:
                 step.replay(target)
+
+
+def _written(write: Callable[[QBuffer], None]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
