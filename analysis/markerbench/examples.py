@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from markerbench.arrays import Matrix
 from markerbench.dataset import Dataset, Roles, SampleKind, Source
-from markerbench.design import Design
+
+if TYPE_CHECKING:
+    from markerbench.design import Design
 
 _COMPOUNDS = (
     "Citrate; Hippurate; Succinate; Putrescine; Homovanillate; Lysine; 5-Oxoproline; Tryptophan; "
@@ -129,7 +132,13 @@ class Example:
     title: str
     summary: str
     load: Callable[[], Dataset]
-    design: Design
+    comparison: dict[str, object]  # fields of a Design
+
+    @property
+    def design(self) -> "Design":
+        from markerbench.design import Design  # pydantic is slow to load for the start page
+
+        return Design.checked(self.comparison)
 
 
 EXAMPLES = {
@@ -137,20 +146,24 @@ EXAMPLES = {
         "Urine study (simulated)",
         "Controls and patients before and after surgery, with QCs, batches and known markers.",
         urine_study,
-        Design(
-            group="Group", groups=_GROUPS[:2], subject="Subject", batch="Batch", order="Injection"
-        ),
+        {
+            "group": "Group",
+            "groups": _GROUPS[:2],
+            "subject": "Subject",
+            "batch": "Batch",
+            "order": "Injection",
+        },
     ),
     "wine": Example(
         "Wine chemistry",
         "Thirteen measurements of wines from three cultivars.",
         wine_chemistry,
-        Design(group="Cultivar"),
+        {"group": "Cultivar"},
     ),
     "coffee": Example(
         "Coffee spectra",
         "Infrared spectra of coffee from three countries.",
         coffee_spectra,
-        Design(group="Origin"),
+        {"group": "Origin"},
     ),
 }
