@@ -61,7 +61,7 @@ def findings(
         raise InputError(
             f"Digits that do not make a number are in {counted(len(mistyped), 'cell')}: "
             f"{places(mistyped)}. Write the number alone, without a unit, or empty the cell. "
-            "If that row or column holds no measurements, change its role when you import it."
+            "If that line holds no measurements, change its role under Data > Review the import."
         )
     for kind, code, fault, remedy in (
         (TEXT, "text-in-values", "text in place of a number", "Correct any that are typos."),
@@ -205,5 +205,5 @@ def _set_aside(reading: Reading) -> Iterator[Notice]:
                 f"not-{noun}",
                 "info",
                 f"Set aside, and not read as {noun}: {listed(named, most=_LINES_NAMED)}.",
-                "If any belongs there, change its role when you import the table.",
+                "If any belongs there, change its role under Data > Review the import.",
             )

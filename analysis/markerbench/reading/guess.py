@@ -35,7 +35,7 @@ def plain_table(cells: Cells, name: str, samples_in: Axis | None = None) -> Read
             message = (
                 f"It is unclear which way round the table is. Its {samples_in} became samples."
             )
-            remedy = "If they are features, turn the table when you import it."
+            remedy = "If they are features, turn the table under Data > Review the import."
             notices.append(Notice("orientation-guessed", "warning", message, remedy))
     turned = samples_in == "columns"
     in_table = _table_rows(cells, top, left)

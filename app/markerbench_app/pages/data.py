@@ -45,7 +45,8 @@ class DataPage(AssessedPage):
         self.notices(dataset.notices, most_notes=4)
         figures = [gaps] if gaps else []
         if column and 1 <= groups <= MOST_GROUPS:
-            figures.insert(0, group_sizes_figure(dataset, column))
+            sizes = group_sizes_figure(dataset, column)
+            figures.insert(0, sizes if gaps else replace(sizes, shape=sizes.shape / 2))
 
         def fill_rest(quality: Assessment | None = None) -> None:
             if isinstance(quality, Quality):
