@@ -10,9 +10,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from markerbench.design import Exclusion
+from markerbench.reading import Grid, Layout
 from markerbench_app import importing
 from markerbench_app.dialogs.importing.dialog import ImportDialog
 from markerbench_app.dialogs.importing.names import NamesDialog
+from markerbench_app.dialogs.importing.preview import Preview
 from markerbench_app.panels import column
 from tests.app.driving import choose, click, settle
 
@@ -305,3 +307,15 @@ def test_every_reference_file_opens_with_no_manual_step(user, reference_data, su
             assert shape in (None, user.entry.dataset.values.shape)
         for entry in workspace.state.entries:
             workspace.remove(entry.key)
+
+
+def test_a_role_menu_closes_when_the_cells_change_under_it(qtbot):
+    preview = Preview()
+    qtbot.addWidget(preview)
+    preview.show()
+    preview.show_cells(Grid(["a\x1fb"]), Layout("rows", ("sample",), ("feature", "feature")), {})
+    preview.selectColumn(1)
+    qtbot.keyClick(preview, Qt.Key.Key_Return)
+    assert preview.menu.isVisible()
+    preview.show_cells(Grid([]), Layout("rows", (), ()), {})
+    assert not preview.menu.isVisible()

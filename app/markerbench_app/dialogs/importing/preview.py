@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
+    QApplication,
     QHeaderView,
     QMenu,
     QStyle,
@@ -164,6 +165,8 @@ class Preview(QTableView):
     def show_cells(self, grid: Grid, layout: Layout, kinds: Mapping[int, SampleKind]) -> None:
         """The selection and the scroll position stay for as long as the grid keeps its shape."""
         if (grid.height, grid.width) != (self.cells.grid.height, self.cells.grid.width):
+            if isinstance(open_menu := QApplication.activePopupWidget(), QMenu):
+                open_menu.close()  # its entries are for lines that are now gone
             cells = _Cells(grid, layout)
             self.setModel(cells)
             self.cells = cells
