@@ -1,7 +1,9 @@
 """Simulated tables, and running the peers on them."""
 
+import ctypes
 import json
 import os
+import platform
 import subprocess
 import time
 from pathlib import Path
@@ -75,6 +77,9 @@ def print_heading(*cells):
 
 
 def resident_megabytes():
-    """NaN except on Linux."""
-    status = Path("/proc/self/statm")
-    return int(status.read_text().split()[1]) * 4096 / 1e6 if status.exists() else np.nan
+    """Without the freed memory that glibc keeps for reuse. NaN on other systems."""
+    if platform.libc_ver()[0] != "glibc":
+        return np.nan
+    ctypes.CDLL("libc.so.6").malloc_trim(0)
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
