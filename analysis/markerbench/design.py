@@ -54,7 +54,14 @@ class Design(Options):
 
     def included(self, dataset: Dataset) -> Mask:
         """The rows, of any kind, that the user has not excluded."""
-        return ~np.isin(np.arange(dataset.n_samples), [each.row for each in self.exclusions])
+        rows = [each.row for each in self.exclusions]
+        included = ~np.isin(np.arange(dataset.n_samples), rows)
+        if included.sum() + len(rows) != dataset.n_samples:
+            raise InputError(
+                f"The settings exclude a row twice, or one that {dataset.name} does not have: its "
+                f"rows are numbered 0 to {dataset.n_samples - 1}. Were they made for another table?"
+            )
+        return included
 
     @classmethod
     def suggested(cls, dataset: Dataset) -> Self:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from markerbench.output.files import write_bytes
 from markerbench.output.run_files import Writers, plain_files, write_run_workbook
@@ -15,15 +15,9 @@ if TYPE_CHECKING:
     from markerbench_app.figures.export import Paper
     from markerbench_app.figures.figure import Figure
 
-OnGuiThread = Callable[[Callable[[], Any]], Any]
-
 
 def run_files(
-    results: Results,
-    figures: bool = True,
-    report: bool = True,
-    paper: Paper | None = None,
-    on_gui_thread: OnGuiThread = lambda draw: draw(),
+    results: Results, figures: bool = True, report: bool = True, paper: Paper | None = None
 ) -> Writers:
     """Nothing is drawn until a writer is called, and by then Qt must have been started."""
     writers = plain_files(results)
@@ -34,12 +28,8 @@ def run_files(
     from markerbench_app.figures.export import SINGLE_COLUMN, Drawing
     from markerbench_app.report import Report
 
-    def draw(figure: Figure, paper: Paper) -> Drawing:
-        drawing: Drawing = on_gui_thread(partial(Drawing, figure, paper))
-        return drawing
-
     # A figure's formats are written one after another, so it is laid out once.
-    drawn = lru_cache(maxsize=1)(partial(draw, paper=paper or SINGLE_COLUMN))
+    drawn = lru_cache(maxsize=1)(partial(Drawing, paper=paper or SINGLE_COLUMN))
 
     def content(figure: Figure, format: str) -> bytes:
         return drawn(figure).file(format)
@@ -51,7 +41,7 @@ def run_files(
         for format in ("svg", "pdf", "png")
     }
     if report:
-        document = Report(results, catalogue, draw)
+        document = Report(results, catalogue)
         contents |= {"report.html": document.html, "report.pdf": document.pdf}
         writers["tables.xlsx"] = partial(write_run_workbook, results)
     return writers | {name: partial(_write, make) for name, make in contents.items()}

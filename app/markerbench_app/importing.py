@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from markerbench.notices import InputError, listed
 from markerbench.suffixes import TABLE_SUFFIXES
 from markerbench_app.dialogs import files
-from markerbench_app.jobs import Job
+from markerbench_app.jobs import Job, on_gui_thread
 from markerbench_app.loading import import_analysis
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def open_tables(session: Session, paths: Iterable[Path]) -> None:
     """Sample sheets among the files are joined to the tables that they describe."""
     chosen, entry = list(dict.fromkeys(paths)), session.workspace.current
 
-    def read(job: Job) -> list[Draft | InputError]:
+    def read() -> list[Draft | InputError]:
         from markerbench.reading.labels import GROUP_FROM_NAMES
         from markerbench_app.dialogs.importing.adopting import join_sheets
         from markerbench_app.dialogs.importing.pairing import drafts_of, is_sheet_for
@@ -37,7 +37,7 @@ def open_tables(session: Session, paths: Iterable[Path]) -> None:
             # A file that could stand alone is joined only to a table that lacks its groups.
             is_wanted = entry.settings.design.group in (None, GROUP_FROM_NAMES)
             if (is_wanted or draft.dataset is None) and is_sheet_for(draft, entry.dataset):
-                job.errands.append(partial(join_sheets, session, entry, chosen))
+                on_gui_thread(partial(join_sheets, session, entry, chosen))
                 return []
         return drafts
 
@@ -48,7 +48,7 @@ def open_tables(session: Session, paths: Iterable[Path]) -> None:
 def paste_table(session: Session) -> None:
     text = QApplication.clipboard().text()
 
-    def read(_: Job) -> list[Draft | InputError]:
+    def read() -> list[Draft | InputError]:
         from markerbench_app.dialogs.importing.recipe import Recipe
 
         if not text.strip():
@@ -93,10 +93,10 @@ def make_column(session: Session) -> None:
         NamesDialog(session.window, entry.dataset, partial(add_column, session)).open()
 
 
-def _open(session: Session, name: str, read: Callable[[Job], list[Draft | InputError]]) -> None:
-    def work(job: Job) -> list[Draft | InputError]:
+def _open(session: Session, name: str, read: Callable[[], list[Draft | InputError]]) -> None:
+    def work(_: Job) -> list[Draft | InputError]:
         import_analysis()
-        return read(job)
+        return read()
 
     def done(outcomes: list[Draft | InputError]) -> None:
         from markerbench_app.dialogs.importing.adopting import adopt

@@ -52,21 +52,6 @@ class Job:
         if self.cancelled.is_set():
             stop()
 
-    def on_gui_thread(self, errand: Callable[[], Outcome]) -> Outcome:
-        """For the work to call, when it needs something that only that thread can do."""
-        answer: Future[Outcome] = Future()
-
-        def run() -> None:
-            try:
-                answer.set_result(errand())
-            except Exception as error:
-                answer.set_exception(error)
-
-        self.errands.append(run)
-        while not wait([answer], timeout=0.05).done:
-            self.check()
-        return answer.result()
-
     def check(self) -> None:
         """End the work here if it has been cancelled."""
         if self.cancelled.is_set():
@@ -82,6 +67,25 @@ class Job:
             self.outcome = work(self)
         except BaseException as error:
             self.error = error
+
+
+def on_gui_thread(errand: Callable[[], Outcome]) -> Outcome:
+    """For what only that thread can do. A job waits for the answer; outside one, it is a call."""
+    job = _current.get(None)
+    if job is None:
+        return errand()
+    answer: Future[Outcome] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(errand())
+        except Exception as error:
+            answer.set_exception(error)
+
+    job.errands.append(run)
+    while not wait([answer], timeout=0.05).done:
+        job.check()
+    return answer.result()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The report of a run, as one HTML file and as a PDF, both from one template."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
@@ -47,10 +47,8 @@ class _Picture:
 
 
 class Report:
-    def __init__(
-        self, results: Results, figures: Sequence[Figure], draw: Callable[[Figure, Paper], Drawing]
-    ) -> None:
-        self._results, self._figures, self._draw = results, figures, draw
+    def __init__(self, results: Results, figures: Sequence[Figure]) -> None:
+        self._results, self._figures = results, figures
 
     def html(self) -> bytes:
         return self._render(printed=False).encode()
@@ -74,7 +72,7 @@ class Report:
 
     def _picture(self, figure: Figure, wide: bool) -> _Picture:
         figure = replace(figure, shape=0.45) if wide else figure
-        drawing = self._draw(figure, Paper(width_mm=174 if wide else 85, dpi=300))
+        drawing = Drawing(figure, Paper(width_mm=174 if wide else 85, dpi=300))
         address = "data:image/png;base64," + base64.b64encode(drawing.file("png")).decode()
         return _Picture(figure, address, drawing.shape, wide)
 
@@ -120,7 +118,7 @@ def _tables(results: Results) -> dict[str, object]:
         ],
         "group_key": group_key,
         "flow": flow_table(results),
-        "exclusions": exclusions_table(results),
+        "exclusions": exclusions_table(dataset, results.settings.design),
         "performance": _only(performance_table(results), ("method", *rates, "error")),
         "comparisons": _only(
             comparisons_table(results.main), ("method_a", "method_b", "auc_difference", "p_value")

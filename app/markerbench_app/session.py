@@ -21,7 +21,7 @@ from markerbench_app.autosave import Autosave
 from markerbench_app.dialogs import files
 from markerbench_app.dialogs.messages import confirmed
 from markerbench_app.importing import open_tables
-from markerbench_app.jobs import Job, Jobs, Status
+from markerbench_app.jobs import Job, Jobs, Status, on_gui_thread
 from markerbench_app.loading import import_analysis
 from markerbench_app.predicting import apply_model
 from markerbench_app.project import OpenProject
@@ -219,7 +219,7 @@ def _compare(
 
     def so_far(results: Results) -> None:
         # The work waits, because a page takes several times longer to fill beside busy workers.
-        job.on_gui_thread(partial(show, marked_unfinished(results)))
+        on_gui_thread(partial(show, marked_unfinished(results)))
 
     monitor = Monitor(report)
     job.when_cancelled(monitor.cancel)

@@ -18,7 +18,6 @@ from PySide6.QtTest import QTest
 from markerbench.dataset import Dataset
 from markerbench.design import MOST_GROUPS
 from markerbench.methods import METHODS
-from markerbench.notices import InputError
 from markerbench_app import theme
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
@@ -29,7 +28,6 @@ from markerbench_app.figures.export import (
     Paper,
     figure_bytes,
     figure_image,
-    save_figure,
 )
 from markerbench_app.figures.figure import Figure, Style
 
@@ -76,10 +74,9 @@ def test_no_name_is_dropped_cut_or_taken_for_markup(sideways):
 
 
 @pytest.mark.parametrize("suffix", ["png", "tiff"])
-def test_images_have_the_size_and_line_weight_asked_for(tmp_path, suffix):
+def test_images_have_the_size_and_line_weight_asked_for(suffix):
     theme.set_mode("dark")
-    save_figure(RED_LINE, tmp_path / f"a.{suffix}", Paper(85, 600, Style(font_size=10.5)))
-    image = QImage(tmp_path / f"a.{suffix}")
+    image = QImage.fromData(figure_bytes(RED_LINE, suffix, Paper(85, 600, Style(font_size=10.5))))
     assert image.width() == round(85 / 25.4 * 600)
     assert image.dotsPerMeterX() * 0.0254 == pytest.approx(600, abs=0.5)
     assert image.pixelColor(0, 0) == QColor("white")
@@ -188,12 +185,6 @@ def test_rounding_noise_is_not_magnified():
     axis = Axis()
     axis.place([0.5, 0.5 + 1e-9])
     assert axis.span() == pytest.approx((0.45, 0.55))
-
-
-def test_a_failed_write_is_reported(tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(InputError, match="Could not save"):
-        save_figure(RED_LINE, tmp_path / "file" / "a.pdf")
 
 
 @given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e9), st.floats(0, 8), st.booleans())

@@ -69,7 +69,7 @@ def test_the_user_picks_the_two_features(qtbot, window):
         choose(drop_down(page, name), feature)
         settle(qtbot, window)
     keys = [column.key for column in figures(page)["directions"].numbers().columns]
-    assert keys[1:3] == ["weight_=1+1", "weight_<b>x"]
+    assert keys[3:5] == ["=1+1", "<b>x"]
     assert drop_down(page, "Vertical").findText("=1+1") < 0
 
 

@@ -46,14 +46,15 @@ def test_the_html_stands_alone_and_keeps_names_as_text(results, tmp_path):
     assert {figure.section for figure in reported} == set(get_args(Section))
 
 
-def test_every_figure_is_laid_out_once_and_written_in_three_formats(results, tmp_path):
+def test_every_figure_is_laid_out_once_and_written_in_three_formats(results, tmp_path, monkeypatch):
     errands = []
 
     def on_gui_thread(errand):
         errands.append(errand)
         return errand()
 
-    writers = run_files(results, report=False, paper=Paper(dpi=72), on_gui_thread=on_gui_thread)
+    monkeypatch.setattr("markerbench_app.figures.export.on_gui_thread", on_gui_thread)
+    writers = run_files(results, report=False, paper=Paper(dpi=72))
     for name, write in writers.items():
         if name.startswith("figures/"):
             write(tmp_path / name)

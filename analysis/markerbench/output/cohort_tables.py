@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from markerbench.arrays import Mask
+from markerbench.dataset import Dataset
+from markerbench.design import Design
 from markerbench.output.table import Column, Table
 from markerbench.preprocessing.columns import annotation_numbers
 from markerbench.results import Results
@@ -110,17 +112,14 @@ def flow_table(results: Results) -> Table:
     )
 
 
-def exclusions_table(results: Results) -> Table:
-    dataset, design = results.dataset, results.settings.design
-    assert design.group is not None
-    reasons = {each.row: each.reason for each in design.exclusions}
-    rows = np.flatnonzero(~design.included(dataset)).tolist()
-    return Table(
-        "exclusions",
-        "Samples excluded by the analyst",
-        (
-            Column("sample", [dataset.sample_names[row] for row in rows], "Sample"),
-            Column("group", [dataset.annotation(design.group)[row] for row in rows], "Group"),
-            Column("reason", [reasons[row] or "No reason given" for row in rows], "Reason"),
-        ),
+def exclusions_table(dataset: Dataset, design: Design) -> Table:
+    """Row i is `design.exclusions[i]`."""
+    rows = [each.row for each in design.exclusions]
+    groups = dataset.annotation(design.group) if design.group else ("",) * dataset.n_samples
+    reasons = [each.reason or "No reason given" for each in design.exclusions]
+    columns = (
+        Column("sample", [dataset.sample_names[row] for row in rows], "Sample"),
+        Column("group", [groups[row] for row in rows], "Group"),
+        Column("reason", reasons, "Reason"),
     )
+    return Table("exclusions", "Excluded samples", columns)

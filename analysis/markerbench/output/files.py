@@ -8,8 +8,6 @@ from pathlib import Path
 
 from markerbench.notices import InputError
 
-# Here, so that the start page can know them without importing the analysis.
-
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

@@ -114,7 +114,7 @@ class _Writer:
             yield f"“{cohort.groups[1]}” was the positive class."
         if any(notice.code == "replicates" for notice in self.results.notices):
             yield "Samples were treated as independent, although some looked like replicates."
-        if len(excluded := exclusions_table(self.results)):
+        if len(excluded := exclusions_table(dataset, self.settings.design)):
             pairs = zip(excluded["sample"].values, excluded["reason"].values, strict=True)
             names = listed((f"{name} ({reason})" for name, reason in pairs), most=10)
             yield f"We excluded {counted(len(excluded), 'sample')}: {names}."

@@ -1,7 +1,6 @@
 """The processed table, and each sample's quality measures."""
 
 from markerbench.dataset import Dataset
-from markerbench.design import Design
 from markerbench.output.table import Column, Table
 from markerbench.preprocessing import Stage
 from markerbench.quality import Quality
@@ -66,12 +65,6 @@ def sample_quality_table(dataset: Dataset, quality: Quality) -> Table:
             for at, scores in enumerate(components.scores.T)
         ),
     )
-
-
-def exclusions_table(dataset: Dataset, design: Design) -> Table:
-    names = [dataset.sample_names[each.row] for each in design.exclusions]
-    reasons = Column("reason", [each.reason for each in design.exclusions], "Reason")
-    return Table("excluded", "Excluded samples", (Column("sample", names, "Sample"), reasons))
 
 
 def _samples(dataset: Dataset, quality: Quality, name: str, title: str, *measures: Column) -> Table:

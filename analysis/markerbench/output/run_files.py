@@ -20,8 +20,8 @@ Writers = dict[str, Callable[[Path], object]]  # by the file's name
 
 
 def run_tables(results: Results) -> list[Table]:
-    described = (make(results) for make in (cohort_table, flow_table, exclusions_table))
-    return [*all_tables(results), *described]
+    excluded = exclusions_table(results.dataset, results.settings.design)
+    return [*all_tables(results), cohort_table(results), flow_table(results), excluded]
 
 
 def plain_files(results: Results) -> Writers:

@@ -9,7 +9,7 @@ from markerbench.results import Results
 from markerbench_app import preferences
 from markerbench_app.dialogs.files import ask_for_folder, ask_to_save, may_write
 from markerbench_app.exporting import run_files
-from markerbench_app.jobs import Job, Status
+from markerbench_app.jobs import Job, Status, on_gui_thread
 from markerbench_app.session import Session
 
 
@@ -21,12 +21,7 @@ def export_workbook(session: Session, results: Results) -> None:
 def export_report(session: Session, results: Results, format: str) -> None:
     name = f"report.{format}"
     if path := ask_to_save(session.window, name, format.upper(), session.inputs()):
-
-        def work(job: Job) -> None:
-            run_files(results, figures=False, on_gui_thread=job.on_gui_thread)[name](path)
-
-        said = f"Saved {path}"
-        session.jobs.start(object(), "Writing the report", work, lambda _: session.said.emit(said))
+        session.write(path, lambda: run_files(results, figures=False)[name](path))
 
 
 def export_folder(session: Session, results: Results) -> None:
@@ -37,9 +32,9 @@ def export_folder(session: Session, results: Results) -> None:
     inputs, paper = session.inputs(), session.paper
 
     def work(job: Job) -> bool:
-        writers = run_files(results, paper=paper, on_gui_thread=job.on_gui_thread)
+        writers = run_files(results, paper=paper)
         paths = [folder / name for name in writers]
-        if agreed := job.on_gui_thread(partial(may_write, session.window, paths, inputs)):
+        if agreed := on_gui_thread(partial(may_write, session.window, paths, inputs)):
             _fill(OutputFolder(folder, inputs, overwrite=True), writers, job)
         return agreed
 

@@ -16,11 +16,8 @@ from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.cohort import group_name
-from markerbench_app.figures.colours import NEUTRAL, group_colours, method_colour
+from markerbench_app.figures.colours import AMBER, DOWN, NEUTRAL, UP, group_colours, method_colour
 from markerbench_app.figures.features import (
-    AMBER,
-    DOWN,
-    UP,
     Levels,
     answer_along,
     feature_roc_figure,

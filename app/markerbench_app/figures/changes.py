@@ -9,13 +9,12 @@ from markerbench.output.table import Column, Table
 from markerbench.quality.assessment import QUANTILES, Change, Spectra
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.colours import NEUTRAL
+from markerbench_app.figures.colours import NEUTRAL, SECOND
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import Points
 from markerbench_app.figures.samples import Labels, Samples
 
 _RUN = "Place in the run"
-_AFTER = "#332288"
 _USUAL_RSD = 30.0
 _MOST_STRETCHES = 600  # of a spectrum, which is more than a plot has pixels
 
@@ -145,7 +144,7 @@ def rsd_figure(samples: Samples, rsd: Change) -> Figure:
         features = Axis("Features at or below it", limits=(0, 1), percent=True)
         plot = canvas.plot(Axis("RSD in the pooled QCs (%)", limits=(0, steps[-1])), features)
         plot.reference(x=limit)
-        for (stage, values), colour in zip(known.items(), (NEUTRAL, _AFTER), strict=True):
+        for (stage, values), colour in zip(known.items(), (NEUTRAL, SECOND), strict=True):
             shares = np.searchsorted(values, steps, side="right") / len(values)
             plot.line(steps, shares, colour, f"{stage}: median {np.median(values):.1f}%")
 

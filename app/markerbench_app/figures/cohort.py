@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from markerbench.arrays import Indices, Vector
+from markerbench.arrays import Indices, Matrix, Vector
 from markerbench.dataset import Dataset
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
@@ -12,8 +12,6 @@ from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.colours import group_colours
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import Plot
-
-FIRST, SECOND = "#117733", "#332288"  # for two series that are neither groups nor methods
 
 
 def figure_of(
@@ -64,6 +62,15 @@ def rows_table(
 ) -> Table:
     names = Column("sample", [dataset.sample_names[row] for row in rows])
     return Table(name, name, (names, labels, *map(Column, values, values.values())))
+
+
+def stacked(
+    name: str, by_method: Mapping[str, Matrix], *headings: str, by: str = "method"
+) -> Table:
+    """Each method's rows, one method under another."""
+    methods = [key for key, rows in by_method.items() for _ in rows]
+    columns = map(Column, headings, np.vstack(list(by_method.values())).T)
+    return Table(name, name, (Column(by, methods), *columns))
 
 
 def dot_size(samples: int) -> float:

@@ -7,6 +7,9 @@ from markerbench.design import group_sizes
 from markerbench.methods import METHODS
 
 NEUTRAL = "#8a93a6"
+FIRST, SECOND = "#117733", "#332288"  # for two series that are neither groups nor methods
+UP, DOWN = "#b2182b", "#2166ac"  # the ends of a heat map's scale
+AMBER = "#e69f00"
 # Okabe and Ito's colours for groups and Paul Tol's muted ones for methods.
 _GROUPS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#c9bb1e")
 _METHODS = (

@@ -12,27 +12,25 @@ from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.cohort import figure_of, samples_table, scatter_groups
-from markerbench_app.figures.colours import NEUTRAL, method_colour
+from markerbench_app.figures.cohort import figure_of, samples_table, scatter_groups, stacked
+from markerbench_app.figures.colours import method_colour
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import BOXES
+from markerbench_app.figures.roc import RATES, roc_plot
 
 
 def roc_figure(results: Results, evaluation: Evaluation) -> Figure:
     performances, groups = evaluation.performances, results.cohort.groups
 
     def draw(canvas: Canvas) -> None:
-        plot = canvas.plot(
-            Axis("1 − specificity", limits=(0, 1)), Axis("Sensitivity", limits=(0, 1))
-        )
-        plot.line([0, 1], [0, 1], NEUTRAL, dashed=True, weight=0.8)
+        plot = roc_plot(canvas)
         for key, each in performances.items():
             name = f"{method_label(key)} ({each.metrics['auc'].value:.2f})"
             plot.line(each.roc[:, 0], each.roc[:, 1], method_colour(key), name)
 
     def numbers() -> Table:
         curves = {key: each.roc for key, each in performances.items()}
-        return stacked("roc", curves, "false_positive_rate", "true_positive_rate")
+        return stacked("roc", curves, *RATES)
 
     several = "The mean of each group against the rest"
     task = f"{groups[1]} against {groups[0]}" if len(groups) == 2 else several
@@ -155,15 +153,6 @@ def by_sample_figure(
 def _margins(scores: Matrix, labels: Indices) -> Vector:
     own = labels[:, None] == np.arange(scores.shape[1])
     return np.asarray(scores[own] - np.where(own, -np.inf, scores).max(axis=1))
-
-
-def stacked(
-    name: str, by_method: Mapping[str, Matrix], *headings: str, by: str = "method"
-) -> Table:
-    """Each method's rows, one method under another."""
-    methods = [key for key, rows in by_method.items() for _ in rows]
-    columns = map(Column, headings, np.vstack(list(by_method.values())).T)
-    return Table(name, name, (Column(by, methods), *columns))
 
 
 def _named(stem: str, results: Results, evaluation: Evaluation) -> str:

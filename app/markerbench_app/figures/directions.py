@@ -52,12 +52,18 @@ def directions_figure(results: Results, features: Indices, case: int) -> Figure:
                 plot.line(ends[:, 0], ends[:, 1], colour, name, dashed=dashed, weight=weight)
 
     def numbers() -> Table:
-        found = plane.directions
+        """A row for each direction, and then for each sample."""
+        found, cohort = plane.directions, results.cohort
+        samples = [results.dataset.sample_names[row] for row in cohort.rows]
+        places = np.vstack([[each.unit for each in found], values])
+        blank = np.full(len(samples), np.nan)
         columns = (
-            Column("method", list(map(_label, found))),
-            *(Column(f"weight_{names[i]}", np.array([d.unit[i] for d in found])) for i in (0, 1)),
-            Column("boundary", np.array([each.boundary for each in found])),
-            Column("training_accuracy", np.array([each.training_accuracy for each in found])),
+            Column("kind", ["direction"] * len(found) + ["sample"] * len(samples)),
+            Column("name", [*map(_label, found), *samples]),
+            Column("group", [""] * len(found) + [groups[label] for label in cohort.labels]),
+            *map(Column, names, places.T),
+            Column("boundary", np.r_[[each.boundary for each in found], blank]),
+            Column("training_accuracy", np.r_[[each.training_accuracy for each in found], blank]),
         )
         return Table("directions", "Projection directions", columns)
 

@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from markerbench.notices import InputError
-from markerbench.output.files import write_bytes
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.figures.recording import Recorder
-from markerbench_app.jobs import gui_paused
+from markerbench_app.jobs import gui_paused, on_gui_thread
 
 FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "tiff": "TIFF"}
 SCREEN_DPI = 96
@@ -32,11 +30,6 @@ class Paper:
 SINGLE_COLUMN = Paper()
 
 
-def save_figure(figure: Figure, path: Path, paper: Paper = SINGLE_COLUMN) -> None:
-    """The suffix decides the format."""
-    write_bytes(figure_bytes(figure, path.suffix.lower().removeprefix("."), paper), path)
-
-
 def figure_bytes(figure: Figure, format: str, paper: Paper = SINGLE_COLUMN) -> bytes:
     return Drawing(figure, paper).file(format)
 
@@ -46,10 +39,13 @@ def figure_image(figure: Figure, paper: Paper = SINGLE_COLUMN) -> QImage:
 
 
 class Drawing:
-    """A figure laid out for paper. Only the GUI thread can make one, but any can use it."""
+    """A figure laid out for paper. A job may make and use one."""
 
     def __init__(self, figure: Figure, paper: Paper) -> None:
         self.figure, self._dpi = figure, paper.dpi
+        on_gui_thread(partial(self._record, paper))
+
+    def _record(self, paper: Paper) -> None:
         QImageWriter.supportedImageFormats()  # loads the plug-ins, which a worker must not
         inches = paper.width_mm / _MM_PER_INCH
         width = round(inches * SCREEN_DPI)
@@ -57,7 +53,7 @@ class Drawing:
         try:
             canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             canvas.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-            canvas.show_figure(figure, paper.style)
+            canvas.show_figure(self.figure, paper.style)
             canvas.setFixedSize(width, canvas.height_for(width))
             canvas.show()
             self._pixels, recorder = canvas.rect(), Recorder(canvas.size())

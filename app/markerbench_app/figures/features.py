@@ -14,12 +14,10 @@ from markerbench.results import Results
 from markerbench_app.figures.axis import Axis, scientific
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.cohort import group_name
-from markerbench_app.figures.colours import NEUTRAL, group_colours
+from markerbench_app.figures.colours import DOWN, UP, group_colours
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.plot import BOXES, Plot, Points
-
-UP, DOWN = "#b2182b", "#2166ac"  # the ends of a heat map's scale
-AMBER = "#e69f00"
+from markerbench_app.figures.roc import roc_plot, roc_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +97,7 @@ def feature_roc_figure(levels: Levels, feature: int) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         key = f"{name}: AUC {area:.2f} ({low:.2f} to {high:.2f})"
-        draw_roc(canvas, curve, _verdict(results, feature), key)
+        roc_plot(canvas, _verdict(results, feature)).line(curve[:, 0], curve[:, 1], DOWN, key)
 
     return Figure(
         stem,
@@ -136,19 +134,6 @@ def correlates_figure(levels: Levels, feature: int) -> Figure:
         lambda: Table(stem, stem, (Column("feature", labels), Column("r", correlations))),
         results.dataset.source.simulated,
     )
-
-
-def draw_roc(canvas: Canvas, curve: Matrix, title: str, key: str) -> Plot:
-    axes = Axis("1 − specificity", limits=(0, 1)), Axis("Sensitivity", limits=(0, 1))
-    plot = canvas.plot(*axes, title)
-    plot.line([0, 1], [0, 1], NEUTRAL, dashed=True, weight=0.8)
-    plot.line(curve[:, 0], curve[:, 1], DOWN, key)
-    return plot
-
-
-def roc_table(name: str, curve: Matrix) -> Table:
-    keys = ("false_positive_rate", "true_positive_rate")
-    return Table(name, name, tuple(map(Column, keys, curve.T)))
 
 
 def answer_along(

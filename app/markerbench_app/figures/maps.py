@@ -1,10 +1,11 @@
 """Pictures of a whole table: where values are missing, and which samples and features are alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from markerbench.arrays import Matrix
+from markerbench.arrays import Indices, Matrix
 from markerbench.output.table import Column, Table
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
@@ -22,18 +23,24 @@ def _name_cells(plot: Plot, shape: tuple[int, ...], text: Callable[[int, int], s
     plot.points.append(Points(np.column_stack([across, down]).astype(float), names, None))
 
 
+def _stretches(names: Sequence[str], edges: Indices) -> list[str]:
+    """A cell of a large map stands for several neighbours."""
+    return [
+        names[first] + (f" to {names[stop - 1]}" if stop > first + 1 else "")
+        for first, stop in pairwise(edges)
+    ]
+
+
 def missing_map_figure(samples: Samples) -> Figure:
     dataset, rows, missing = samples.dataset, samples.quality.rows, samples.quality.missing
     names = [dataset.sample_names[row] for row in rows]
 
+    down_names = _stretches(names, missing.row_edges)
+    across_names = _stretches(dataset.feature_names, missing.feature_edges)
+
     def describe(down: int, across: int) -> str:
-        parts = []
-        for known, (first, stop) in (
-            (names, missing.row_edges[down : down + 2]),
-            (dataset.feature_names, missing.feature_edges[across : across + 2]),
-        ):
-            parts.append(known[first] + (f" to {known[stop - 1]}" if stop > first + 1 else ""))
-        return "\n".join([*parts, f"{missing.shares[down, across]:.0%} missing"])
+        share = missing.shares[down, across]
+        return f"{down_names[down]}\n{across_names[across]}\n{share:.0%} missing"
 
     def draw(canvas: Canvas) -> None:
         features = Axis(f"{dataset.n_features:,} features, in the file's order", ticks=False)
@@ -45,10 +52,8 @@ def missing_map_figure(samples: Samples) -> Figure:
             plot.note((width - 1) / 2, (height - 1) / 2, "No missing values", "#1a2030")
 
     def numbers() -> Table:
-        texts = [*names, *dataset.feature_names]
-        kinds = Column("of", ["sample"] * len(rows) + ["feature"] * dataset.n_features)
-        shares = Column("share_missing", np.r_[missing.by_sample, missing.by_feature])
-        return Table("missing_map", "Missing values", (Column("name", texts), kinds, shares))
+        columns = Column("sample", down_names), *map(Column, across_names, missing.shares.T)
+        return Table("missing_map", "Missing values", columns)
 
     caption = (
         f"{missing.by_sample.mean():.1%} of the values are missing or not detected. A dark row is "

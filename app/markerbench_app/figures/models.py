@@ -14,9 +14,9 @@ from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.cohort import FIRST, SECOND, figure_of, samples_table, scatter_groups
-from markerbench_app.figures.colours import NEUTRAL, method_colour
-from markerbench_app.figures.compare import by_sample_figure, group_scores_figure, stacked
+from markerbench_app.figures.cohort import figure_of, samples_table, scatter_groups, stacked
+from markerbench_app.figures.colours import FIRST, NEUTRAL, SECOND, method_colour
+from markerbench_app.figures.compare import by_sample_figure, group_scores_figure
 from markerbench_app.figures.directions import directions_figure
 from markerbench_app.figures.figure import Figure
 from markerbench_app.figures.importances import (

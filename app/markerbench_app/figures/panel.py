@@ -13,11 +13,12 @@ from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.cohort import legible
-from markerbench_app.figures.colours import NEUTRAL
-from markerbench_app.figures.features import AMBER, DOWN, UP, draw_roc, roc_table
+from markerbench_app.figures.colours import AMBER, DOWN, NEUTRAL, UP
 from markerbench_app.figures.figure import Figure
+from markerbench_app.figures.roc import roc_plot, roc_table
 
 HAND_PICKED = "Optimistic: features picked by hand"
+_HELD_OUT = "held-out samples"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Trial:
         locked = panel.locked
         return cls(
             "panel",
-            "held-out samples",
+            _HELD_OUT,
             panel.assessment,
             locked.groups[1],
             locked.prevalence,
@@ -108,7 +109,8 @@ def panel_roc_figure(trial: Trial) -> Figure:
 
     def draw(canvas: Canvas) -> None:
         key = f"AUC {auc.value:.2f} ({auc.low:.2f} to {auc.high:.2f})"
-        plot = draw_roc(canvas, curve, trial.heading, key)
+        plot = roc_plot(canvas, trial.heading)
+        plot.line(curve[:, 0], curve[:, 1], DOWN, key)
         hover = [f"Sensitivity {true:.0%}, specificity {1 - false:.0%}"]
         plot.scatter([false], [true], UP, "At the threshold", hover=hover, size=1.6)
 
@@ -117,11 +119,12 @@ def panel_roc_figure(trial: Trial) -> Figure:
         marks = Column("mark", ["curve"] * len(curve) + ["threshold"])
         return trial.with_caveat(replace(table, columns=(*table.columns, marks)))
 
+    apart = " Each training set chose its own threshold, so the dot may lie off the curve."
     return Figure(
         name,
         "ROC curve",
-        f"On {trial.samples}, with a 95% interval. Each training set chose its own threshold, so "
-        "the dot may lie off the curve. The diagonal is chance.",
+        f"On {trial.samples}, with a 95% interval.{apart * (trial.samples == _HELD_OUT)} "
+        "The diagonal is chance.",
         draw,
         numbers,
         trial.simulated,

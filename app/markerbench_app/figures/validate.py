@@ -13,9 +13,9 @@ from markerbench.results import Results
 from markerbench.validation.permutation import PermutationTest
 from markerbench_app.figures.axis import Axis
 from markerbench_app.figures.canvas import Canvas
-from markerbench_app.figures.cohort import FIRST, SECOND, figure_of
-from markerbench_app.figures.colours import NEUTRAL, method_colour
-from markerbench_app.figures.compare import errors_figure, stacked
+from markerbench_app.figures.cohort import figure_of, stacked
+from markerbench_app.figures.colours import FIRST, NEUTRAL, SECOND, method_colour
+from markerbench_app.figures.compare import errors_figure
 from markerbench_app.figures.figure import Figure
 
 _BINS = np.linspace(0, 1, 41)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QShowEvent
@@ -39,9 +39,6 @@ from markerbench_app.widgets.basics import (
 from markerbench_app.widgets.cards import FigureCard, TableCard
 from markerbench_app.widgets.focus import keep_tab_stops_together
 from markerbench_app.workspace import Entry
-
-if TYPE_CHECKING:
-    pass
 
 Value = TypeVar("Value")
 _GAP = 12

@@ -19,7 +19,7 @@ from markerbench.results import Results
 from markerbench_app import theme
 from markerbench_app.exporting import run_files
 from markerbench_app.figures.catalogue import all_figures
-from markerbench_app.figures.export import FORMATS, Paper, figure_bytes, save_figure
+from markerbench_app.figures.export import FORMATS, Paper, figure_bytes
 from markerbench_app.jobs import Job
 from markerbench_app.manual import manual_folder
 from markerbench_app.self_test import studies
@@ -111,14 +111,14 @@ class Tour:
             content = figure_bytes(figure, format, _PAPER)
             self._settle()
             require(content.startswith(_SIGNATURES[format]), f"{name} to come out as {format}")
-        save_figure(figure, self._folder / f"figure.{format}")  # one to look at; all take 100 MB
+        (self._folder / f"figure.{format}").write_bytes(content)  # to look at; all take 100 MB
 
     def _export_run(self) -> None:
         """In the background, as the window does."""
         results, folder = self._results[studies.THOROUGH], self._folder / "export"
 
-        def work(job: Job) -> None:
-            for name, write in run_files(results, False, on_gui_thread=job.on_gui_thread).items():
+        def work(_: Job) -> None:
+            for name, write in run_files(results, figures=False).items():
                 write(folder / name)
 
         self._session.jobs.start(self, "Exporting", work, lambda _: None)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from markerbench.design import Exclusion
 from markerbench.notices import counted, listed
-from markerbench.output.quality_tables import exclusions_table
+from markerbench.output.cohort_tables import exclusions_table
 from markerbench_app.session import Session
 from markerbench_app.widgets.basics import button, describe, label, row
 from markerbench_app.widgets.cards import TableCard
