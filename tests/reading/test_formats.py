@@ -5,7 +5,7 @@ import pytest
 
 from markerbench.notices import InputError
 from markerbench.reading import read_table
-from tests.reading.tables import groups, notice
+from tests.reading.tables import groups, notice, read_text
 
 VALUES = np.array([[10.5, 11, 12, 13], [200, 210.5, 220, 230], [3000, 3100, 3200.5, 3300]]).T
 SAMPLES = ("s1", "s2", "s3", "s4")
@@ -310,6 +310,22 @@ def test_newer_metabolon_workbook(write):
 def test_long_table_with_conflicting_rows_is_refused(write):
     with pytest.raises(InputError, match="Rows 2 and 4"):
         read_table(write("sample,metabolite,value\ns1,Ala,1\ns1,Gly,2\ns1,Ala,3\n"))
+
+
+def test_long_table_that_names_each_sample_once():
+    text = "Mouse,Group,Analyte,Result\nm1,wt,Ala,1\n,,Gly,2\nm2,ko,Gly,4\n,,Ala,3\n"
+    dataset = read_text(text)
+    assert (dataset.values.tolist(), groups(dataset)) == ([[1, 2], [3, 4]], ("wt", "ko"))
+
+
+def test_long_table_keeps_labelled_standards_apart_and_sums_what_was_measured():
+    dataset = read_text(
+        "Molecule,Replicate,Isotope Label Type,Product Mz,Area\n"
+        "Ala,a,light,44,1\nAla,a,light,58,2\nAla,a,heavy,47,10\n"
+        "Ala,b,light,44,#N/A\nAla,b,light,58,5\nAla,b,heavy,47,20\n"
+    )
+    assert dataset.feature_names == ("Ala", "Ala (heavy)")
+    assert dataset.values.tolist() == [[3, 10], [5, 20]]
 
 
 def test_repeated_patients_with_names_and_heights_are_no_long_table(write):

@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, islice
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from markerbench.arrays import Matrix
+from markerbench.arrays import Indices, Matrix
 from markerbench.notices import InputError
 from markerbench.reading.numbers import (
     NUMBER,
@@ -68,10 +69,11 @@ class Grid:
         self.lengths: list[int] = []  # cells in each row, as written
         self.width = 0
         self._lines: list[str] = []
-        for line in lines:
-            self._lines.append(line)
-            self.lengths.append(line.count(SEPARATOR) + 1)
-            self.width = max(self.width, self.lengths[-1])
+        unread = iter(lines)
+        while some := list(islice(unread, 100)):
+            self._lines += some
+            self.lengths += [line.count(SEPARATOR) + 1 for line in some]
+            self.width = max(self.width, *self.lengths[-len(some) :])
             require_within_limits(len(self._lines), self.width)
         self.height = len(self._lines)
         self._parsed: dict[DecimalMark, tuple[NDArray[np.uint8], Matrix]] = {}
@@ -101,6 +103,21 @@ class Grid:
                 kept.append(ends[place])
         return found
 
+    def coded_columns(self, columns: Sequence[int], start: int) -> list[tuple[Indices, list[str]]]:
+        """From row `start` down: each column's distinct cells, and which of them each row holds."""
+        distinct: list[dict[str, int]] = [defaultdict(count().__next__) for _ in columns]
+        codes = np.empty((len(columns), self.height - start), dtype=np.int64)
+        for rows, block in self._blocks(start):
+            cells = block.split(SEPARATOR)
+            for column, known, line in zip(columns, distinct, codes, strict=True):
+                found = map(known.__getitem__, cells[column :: self.width])
+                line[rows.start - start : rows.stop - start] = list(found)
+        return [(line, list(known)) for line, known in zip(codes, distinct, strict=True)]
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(line.replace(SEPARATOR, "").strip() for line in self._lines)
+
     def with_row(self, index: int, cells: Sequence[str]) -> "Grid":
         return Grid(
             [*self._lines[:index], joined(cells), *self._lines[index + 1 :]], self.delimiter
@@ -119,16 +136,22 @@ class Grid:
         if decimal not in self._parsed:
             kinds = np.empty((self.height, self.width), dtype=np.uint8)
             numbers = np.empty(kinds.shape)
-            step = _CELLS_AT_ONCE // max(self.width, 1) + 1
             is_large = kinds.size > _WORTH_COMPILING and self.delimiter
             read = scan_cells if is_large else read_cells
-            for start in range(0, self.height, step):
-                rows = range(start, min(start + step, self.height))
-                block = read(SEPARATOR.join(map(self._padded, rows)), decimal)
-                kinds[start : rows.stop] = block[0].reshape(len(rows), -1)
-                numbers[start : rows.stop] = block[1].reshape(len(rows), -1)
+            for rows, block in self._blocks():
+                found = (part.reshape(-1, self.width) for part in read(block, decimal))
+                kinds[rows], numbers[rows] = found
             self._parsed[decimal] = kinds, numbers
         return self._parsed[decimal]
+
+    def _blocks(self, start: int = 0) -> Iterator[tuple[slice, str]]:
+        """A few rows at a time, with all their cells in one string."""
+        step = _CELLS_AT_ONCE // max(self.width, 1) + 1
+        for first in range(start, self.height, step):
+            rows = slice(first, min(first + step, self.height))
+            is_ragged = min(self.lengths[rows]) < self.width
+            lines = map(self._padded, range(first, rows.stop)) if is_ragged else self._lines[rows]
+            yield rows, SEPARATOR.join(lines)
 
     def _padded(self, row: int) -> str:
         return self._lines[row] + SEPARATOR * (self.width - self.lengths[row])
@@ -168,7 +191,7 @@ class Cells:
         wanted = [int(index) for index in indices]
         grid = self.grid
         lines = grid.written_columns(wanted) if self.is_turned else map(grid.written, wanted)
-        return {i: list(map(self._text, line)) for i, line in zip(wanted, lines, strict=True)}
+        return {i: list(map(self.tidied, line)) for i, line in zip(wanted, lines, strict=True)}
 
     def columns(self, indices: Iterable[int]) -> dict[int, list[str]]:
         return self.turned().rows(indices)
@@ -189,7 +212,7 @@ class Cells:
     def row_name(self, index: int) -> str:
         return f"column {column_letters(index)}" if self.is_turned else f"row {index + 1}"
 
-    def _text(self, cell: str) -> str:
+    def tidied(self, cell: str) -> str:
         text = _tidy(cell)
         if self.decimal == "," and "," in text and read_cell(text, ",")[0] == NUMBER:
             return text.replace(".", "").replace(",", ".")

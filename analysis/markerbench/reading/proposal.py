@@ -12,7 +12,7 @@ from markerbench.reading.formats import DATA_SHEETS, RECOGNISERS
 from markerbench.reading.formats.common import find_all
 from markerbench.reading.guess import plain_table, with_design
 from markerbench.reading.layout import Axis, Reading, Sheet
-from markerbench.reading.numbers import EMPTY, NUMBER, DecimalMark
+from markerbench.reading.numbers import NUMBER, DecimalMark
 from markerbench.reading.sheets import as_sheet, match_names, read_sheet
 
 _SAMPLE_SHEET = r".*(meta ?data|sample.?(info|sheet|list)|pheno|design|clinical).*|samples|groups"
@@ -30,7 +30,7 @@ def propose(
     """Guess whatever is not given. With `samples_in`, the sheet is read as a plain table."""
     file = replace(file, companions=tuple(metadata), decimal=decimal)
     chosen = _data_sheet(file) if sheet is None else sheet
-    if not (file.cells(chosen).kinds != EMPTY).any():
+    if file.cells(chosen).grid.is_empty:
         name = file.path.name if file.path else file.name
         raise InputError(f"“{name}” is empty. Choose the file or sheet that holds the table.")
     attempts = (recognise(file, chosen) for recognise in RECOGNISERS if samples_in is None)
@@ -67,6 +67,8 @@ def _data_sheet(file: TableFile) -> str:
     """A sheet with a well-known name, or else the first with a fair share of the numbers."""
     if not file.sheets:
         raise InputError(f"{file.name} has no worksheet. Choose the file that holds the table.")
+    if len(file.sheets) == 1:
+        return file.sheets[0]
     for known in DATA_SHEETS:
         for name in file.sheets:
             if name.strip().lower() == known:
@@ -80,7 +82,7 @@ def _own_sample_sheets(file: TableFile, chosen: str) -> list[Sheet]:
     return [
         as_sheet(f"the sheet “{name}”", file.cells(name))
         for name in names
-        if name != chosen and (file.cells(name).kinds != EMPTY).any()
+        if name != chosen and not file.grid(name).is_empty
     ]
 
 

@@ -74,13 +74,14 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[str]:
     """Joined rows. The csv module, which is slow, sees only the part of a line that has quotes."""
     for number, line in enumerate(lines, 1):
         line = line.replace(SEPARATOR, " ")
-        cut = line.rfind('"') + 1
         if delimiter == " ":
             yield _quoted_row([line.strip()], delimiter, number)
-        elif cut and (line.count('"', 0, cut) % 2 or not line.startswith(delimiter, cut)):
+        elif '"' not in line:
+            yield line.rstrip("\r\n").replace(delimiter, SEPARATOR)
+        elif line.count('"') % 2 or not line.startswith(delimiter, cut := line.rfind('"') + 1):
             yield _quoted_row(chain([line], lines), delimiter, number)
         else:
-            quoted = _quoted_row([line[:cut]], delimiter, number) if cut else ""
+            quoted = _quoted_row([line[:cut]], delimiter, number)
             yield quoted + line[cut:].rstrip("\r\n").replace(delimiter, SEPARATOR)
 
 

@@ -15,6 +15,7 @@ from markerbench.reading.formats import (
     mzmine,
     mztab,
     progenesis,
+    skyline,
     w4m,
     xcms,
 )
@@ -34,6 +35,7 @@ RECOGNISERS: tuple[Callable[[TableFile, str], Reading | None], ...] = (
     xcms.recognise,
     w4m.recognise,
     long_table.recognise,
+    skyline.recognise,
 )
 # The sheets that these programs keep their measurements on, least processed first.
 DATA_SHEETS = ("origscale", "peak area data", "compounds", "data")
