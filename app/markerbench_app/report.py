@@ -105,7 +105,8 @@ class Report:
 def _tables(results: Results) -> dict[str, object]:
     """Cut down to what fits a page. The workbook has them whole."""
     dataset, panel, cohort = results.dataset, results.panel, cohort_table(results)
-    markers, group_key = _with_short_groups(biomarkers_table(dataset, results.biomarkers), results)
+    markers = biomarkers_table(dataset, results.biomarkers, results.notices)
+    markers, group_key = _with_short_groups(markers, results)
     rates = ("auc", "sensitivity", "specificity")
     evidence = ("evidence", "higher_in", "log2_fold_change", "p_value", "q_value")
     # A graded feature that the classifiers rank low must not lose its place to an ungraded one.

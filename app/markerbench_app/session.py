@@ -124,6 +124,7 @@ class Session(QObject):
         if not entry.runs or confirmed(self.window, question, loss, "Close"):
             self.jobs.cancel(("compare", entry.key))
             self.workspace.remove(entry.key)
+            vars(self).pop("_memory", None)  # it may hold the data set
 
     def run(self) -> None:
         if isinstance(typing := QApplication.focusWidget(), QLineEdit):
@@ -177,7 +178,7 @@ class Session(QObject):
         from markerbench_app.widgets.saving import save_file
 
         if results := self.workspace.results:
-            table = partial(biomarkers_table, results.dataset, results.biomarkers)
+            table = partial(biomarkers_table, results.dataset, results.biomarkers, results.notices)
             save_file(self, "biomarkers.csv", "CSV", lambda path: write_csv(table(), path))
 
     def save_everything(self) -> None:

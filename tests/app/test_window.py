@@ -105,7 +105,9 @@ def test_from_a_workbook_to_the_biomarker_list(qtbot, window, workbook, answer, 
     assert (best["feature"], best["evidence"]) == (MARKER, "strong")
     entry = window.session.workspace.current
     direct = study.compare(entry.dataset, entry.settings, threads=1)
-    write_csv(biomarkers_table(entry.dataset, direct.biomarkers), tmp_path / "direct.csv")
+    write_csv(
+        biomarkers_table(entry.dataset, direct.biomarkers, direct.notices), tmp_path / "direct.csv"
+    )
     assert (tmp_path / "direct.csv").read_bytes() == (tmp_path / "biomarkers.csv").read_bytes()
     assert preferences.recent_files() == [workbook]
 

@@ -104,7 +104,7 @@ def test_with_three_groups_effects_are_of_the_group_that_differs_most():
     labels = np.arange(60) % 3
     logs = np.random.default_rng(0).normal(10, 0.1, (60, 2)) + np.eye(3)[labels][:, 1:] * [1, -2]
     dataset = dataset_of(2**logs, labels)
-    table = biomarkers_table(dataset, biomarkers_of(dataset, preprocessing=RAW))
+    table = biomarkers_table(dataset, biomarkers_of(dataset, preprocessing=RAW), ())
     assert table["compared_group"].values == ["other", "case"]
     assert table["higher_in"].values == ["control", "case"]
     assert_allclose(table["log2_fold_change"].values, [-2, 1], atol=0.1)
@@ -118,7 +118,7 @@ def test_the_summary_says_when_there_is_no_signal(dataset, found):
 
 
 def test_any_rows_of_the_export_carry_the_rule_and_annotations(dataset, found, tmp_path):
-    write_csv(biomarkers_table(dataset, found).take([3, 7]), tmp_path / "list.csv")
+    write_csv(biomarkers_table(dataset, found, ()).take([3, 7]), tmp_path / "list.csv")
     frame = pd.read_csv(tmp_path / "list.csv")
     features = found.order[[3, 7]]
     assert list(frame["rank"]) == [4, 8]

@@ -4,6 +4,7 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from markerbench.biomarkers import predict
@@ -77,10 +78,8 @@ def test_the_format_1_fixtures_open_whole(tmp_path):
     assert shown.permutation and shown.elimination and shown.sweeps
     assert cells(shown)["exclusions", "sample"] == ["S5"]
     write_csv(run_tables(shown)[0], tmp_path / "performance.csv")
-    lines = [
-        path.read_text("utf-8").split() for path in (tmp_path / "performance.csv", PERFORMANCE)
-    ]
-    assert lines[0] == lines[1]
+    now, then = (pd.read_csv(path) for path in (tmp_path / "performance.csv", PERFORMANCE))
+    pd.testing.assert_frame_equal(now[then.columns], then, check_exact=True)
     chances = [
         predict(model, study.dataset).probabilities
         for model in (load_model(MODEL), shown.panel.locked)

@@ -16,18 +16,22 @@ from markerbench.biomarkers import (
 )
 from markerbench.biomarkers.panel import OPTIMISTIC
 from markerbench.dataset import Dataset
+from markerbench.notices import Notice
 from markerbench.output.labels import METRICS, method_label
+from markerbench.output.remarks import study_remarks
 from markerbench.output.table import Column, Table
 from markerbench.validation.intervals import Estimate
-
-RULE_COLUMN = "evidence_rule"  # the same in every row, so that any selection of rows carries it
 
 
 def ranking_label(key: str) -> str:
     return "Test" if key == TEST else method_label(key)
 
 
-def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
+def marker_remarks(biomarkers: Biomarkers, notices: Sequence[Notice]) -> dict[str, str]:
+    return {"evidence_rule": biomarkers.rule, **study_remarks(notices)}
+
+
+def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers, notices: Sequence[Notice]) -> Table:
     """Row i is the feature `biomarkers.order[i]`."""
     found, control = biomarkers, biomarkers.groups[0]
     rank = np.zeros(dataset.n_features, dtype=np.int64)
@@ -140,8 +144,7 @@ def biomarkers_table(dataset: Dataset, biomarkers: Biomarkers) -> Table:
                 ".3g",
             ),
         ]
-    columns.append(Column(RULE_COLUMN, (found.rule,) * dataset.n_features, "Grading rule"))
-    table = Table("biomarkers", "Biomarkers", tuple(columns))
+    table = Table("biomarkers", "Biomarkers", tuple(columns), marker_remarks(found, notices))
     return table.annotated(dataset.feature_annotations).take(found.order)
 
 

@@ -13,6 +13,7 @@ from markerbench.output.biomarker_tables import (
     panel_table,
 )
 from markerbench.output.labels import METRICS, method_label
+from markerbench.output.remarks import study_remarks
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench.validation.evaluation import Evaluation
@@ -26,7 +27,7 @@ def all_tables(results: Results) -> Iterator[Table]:
     """Every table that these results have. Methods appear by their keys."""
     yield performance_table(results)
     yield comparisons_table(results.main)
-    yield biomarkers_table(results.dataset, results.biomarkers)
+    yield biomarkers_table(results.dataset, results.biomarkers, results.notices)
     yield predictions_table(results)
     yield notices_table(results.notices)
     if results.panel:
@@ -89,7 +90,8 @@ def performance_table(results: Results, evaluation: Evaluation | None = None) ->
         Column("scheme", [evaluation.scheme.text] * len(performances), "Scheme"),
         Column("auc_from", [how] * len(performances), "AUC is"),
     ]
-    return Table("performance", f"Performance: {evaluation.scheme.label}", tuple(columns))
+    title = f"Performance: {evaluation.scheme.label}"
+    return Table("performance", title, tuple(columns), study_remarks(results.notices))
 
 
 def _error_column(accuracies: Iterable[float]) -> Column:

@@ -41,12 +41,19 @@ class Table:
     name: str  # the stem of its file
     title: str
     columns: tuple[Column, ...]
+    remarks: Mapping[str, str] = field(default_factory=dict)  # about the whole table, by heading
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
     def __getitem__(self, key: str) -> Column:
         return {column.key: column for column in self.columns}[key]
+
+    @property
+    def written(self) -> tuple[Column, ...]:
+        """For files. Remarks stand in every row, so that any selection of rows carries them."""
+        repeated = (Column(key, (text,) * len(self)) for key, text in self.remarks.items())
+        return (*self.columns, *repeated)
 
     def take(self, rows: Iterable[int]) -> Self:
         """The given rows, in the given order."""
@@ -66,7 +73,7 @@ class Table:
         """Append the user's columns, renaming any whose heading is taken."""
         columns = {column.key: column for column in self.columns}
         for heading, values in annotations.items():
-            while heading in columns:
+            while heading in columns or heading in self.remarks:
                 heading += " (input)"
             columns[heading] = Column(heading, values)
         return replace(self, columns=tuple(columns.values()))
@@ -74,10 +81,11 @@ class Table:
 
 def write_csv(table: Table, path: Path) -> None:
     """UTF-8 with a byte-order mark, which Excel needs in order to show Greek letters."""
+    columns = table.written
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(spreadsheet_text(column.key) for column in table.columns)
-        writer.writerows(zip(*map(spreadsheet_cells, table.columns), strict=True))
+        writer.writerow(spreadsheet_text(column.key) for column in columns)
+        writer.writerows(zip(*map(spreadsheet_cells, columns), strict=True))
 
 
 def spreadsheet_cells(column: Column) -> Iterable[object]:

@@ -38,7 +38,7 @@ def write_workbook(tables: Iterable[Table], path: Path) -> None:
 
 def _sheetfuls(table: Table) -> Iterator[tuple[tuple[Column, ...], slice]]:
     """The first column names the rows, so every sheet repeats it."""
-    first, rest = table.columns[0], table.columns[1:]
+    first, *rest = table.written
     for left in range(0, max(len(rest), 1), _COLUMNS - 1):
         for top in range(0, max(len(table), 1), _ROWS):
             yield (first, *rest[left : left + _COLUMNS - 1]), slice(top, top + _ROWS)

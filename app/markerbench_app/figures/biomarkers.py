@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from markerbench.arrays import Indices
 from markerbench.biomarkers import TEST, Biomarkers, heat_map
-from markerbench.output.biomarker_tables import RULE_COLUMN, ranking_label
+from markerbench.output.biomarker_tables import marker_remarks, ranking_label
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
@@ -258,8 +258,7 @@ def _table(results: Results, name: str, features: Indices, *columns: Column) -> 
     found = results.biomarkers
     first = Column("feature", list(_names(results, features)))
     evidence = Column("evidence", list(_grades(found, features)))
-    rule = Column(RULE_COLUMN, (found.rule,) * len(features))
-    return Table(name, name, (first, evidence, *columns, rule))
+    return Table(name, name, (first, evidence, *columns), marker_remarks(found, results.notices))
 
 
 def _names(results: Results, features: Indices) -> NDArray[np.object_]:

@@ -79,7 +79,7 @@ class BiomarkersPage(ResultsPage):
         self.headline(found.summary, found.rule)
         self.notices(found.notices)
         self.later(
-            lambda: (Levels.of(results), biomarkers_table(results.dataset, found)),
+            lambda: (Levels.of(results), biomarkers_table(results.dataset, found, results.notices)),
             lambda made: self._fill_views(*made),
         )
 

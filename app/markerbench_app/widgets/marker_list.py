@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from markerbench.arrays import Indices
 from markerbench.notices import counted
-from markerbench.output.biomarker_tables import RULE_COLUMN
 from markerbench.output.table import Table, spreadsheet_text
 from markerbench.results import Results
 from markerbench_app.session import Session
@@ -24,7 +23,7 @@ class MarkerList(TableCard):
     widest_column = 170
 
     def __init__(self, session: Session, results: Results, table: Table) -> None:
-        columns = {each.key: each for each in table.columns if each.key != RULE_COLUMN}
+        columns = {each.key: each for each in table.columns}
         columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
         folds = not np.isnan(results.biomarkers.group_fold_changes).all()
         change = "log2_fold_change" if folds else "difference"
