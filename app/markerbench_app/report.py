@@ -33,7 +33,8 @@ from markerbench_resources import FOLDER
 
 _BLOCK = "<!--block-->"  # in the template, between the parts that a page break must not split
 _INTERVAL = " (95% interval)"
-_MOST_BIOMARKERS = 30
+_MOST_BIOMARKERS = 25
+_MOST_UNGRADED = 10
 _LONGEST_GROUP = 20  # letters, in the biomarker list
 _MOST_GROUPS = 5  # side by side in the cohort table
 
@@ -111,6 +112,9 @@ def _tables(results: Results) -> dict[str, object]:
     evidence = ("evidence", "higher_in", "log2_fold_change", "p_value", "q_value")
     # A graded feature that the classifiers rank low must not lose its place to an ungraded one.
     leading = np.argsort([not grade for grade in markers["evidence"].values], kind="stable")
+    if not any(markers["evidence"].values):
+        markers = replace(markers, title="Top-ranked features, none with evidence of a difference")
+        leading = leading[:_MOST_UNGRADED]
     labels, *groups = cohort.columns
     return {
         "cohorts": [

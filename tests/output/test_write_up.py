@@ -86,3 +86,14 @@ def test_a_named_test_set_is_not_called_external(project):
     run = compare(dataset, first.settings.overlaid({"validation": {"schemes": ["column:Set"]}}))
     assert "only if its samples were collected independently" in external_test(run)
     assert "DeLong" in methods_text(run).paragraphs["Validation"]
+
+
+def test_the_cohort_table_counts_batches_and_skips_row_numbers(project):
+    first = project.studies[0].runs[0]
+    dataset = first.dataset.with_annotation("Idx", [str(row) for row in range(1, 25)])
+    dataset = dataset.with_annotation("Plate", [str(4 + row // 3) for row in range(24)])
+    run = compare(dataset, first.settings.overlaid({"design": {"batch": "Plate"}}))
+    labels = cohort_table(run)["characteristic"].values
+    assert [each for each in labels if each.startswith(("Plate", "Idx"))] == [
+        f"Plate: {number}" for number in range(4, 12)
+    ]

@@ -81,7 +81,7 @@ def test_covariates_that_carry_the_signal_reach_the_verdict():
     age = 50 + 15 * labels + np.random.default_rng(0).normal(scale=6, size=120)
     values[:, 0] += age / 3
     results = compare(dataset_of(values, labels, age=age.round()))
-    assert "But age alone reaches 0.9" in verdict(results)
+    assert "But age alone reaches an AUC of 0.9" in verdict(results)
 
 
 @given(

@@ -13,6 +13,7 @@ from markerbench.preprocessing.columns import annotation_numbers
 from markerbench.results import Results
 
 _MOST_LEVELS = 6
+_MOST_BATCHES = 12
 _MOST_COLUMNS = 10
 _Line = tuple[str, list[str]]  # a label, and a cell for each group
 
@@ -25,11 +26,13 @@ def cohort_table(results: Results) -> Table:
         lines.append(("Subjects", [f"{size:,}" for size in cohort.membership.sum(axis=0)]))
     members = [cohort.labels == group for group in range(len(cohort.groups))]
     names = dict.fromkeys([*results.covariates, *dataset.sample_annotations])
-    summaries = (
-        list(_summary(name, [dataset.annotation(name)[row] for row in cohort.rows], members))
+    described = (
+        (name, [dataset.annotation(name)[row] for row in cohort.rows])
         for name in names
         if name not in (design.group, design.subject, design.order)
+        and not _counts_the_rows(dataset.annotation(name))
     )
+    summaries = (list(_summary(*each, members, each[0] == design.batch)) for each in described)
     for summary in list(filter(None, summaries))[:_MOST_COLUMNS]:
         lines += summary
     labels = Column("characteristic", [label for label, _ in lines], "Characteristic")
@@ -37,7 +40,13 @@ def cohort_table(results: Results) -> Table:
     return Table("cohort", "Cohort", (labels,)).annotated(cells)
 
 
-def _summary(name: str, cells: Sequence[str], members: list[Mask]) -> Iterator[_Line]:
+def _counts_the_rows(cells: Sequence[str]) -> bool:
+    return bool((np.diff(np.sort(annotation_numbers(cells))) == 1).all())
+
+
+def _summary(
+    name: str, cells: Sequence[str], members: list[Mask], is_batch: bool
+) -> Iterator[_Line]:
     """Nothing for a column that is constant, or that holds names."""
     texts, numbers, levels = np.array(cells), annotation_numbers(cells), set(cells) - {""}
     missing = texts == ""
@@ -46,9 +55,10 @@ def _summary(name: str, cells: Sequence[str], members: list[Mask]) -> Iterator[_
         shares = (f"{among[each].sum():,} ({among[each].mean():.0%})" for each in members)
         return f"{name}: {label}", list(shares)
 
-    if 2 <= len(levels) <= _MOST_LEVELS:
-        yield from (counts(level, texts == level) for level in sorted(levels))
-    elif len(set(numbers[~np.isnan(numbers)])) > _MOST_LEVELS:
+    if 2 <= len(levels) <= (_MOST_BATCHES if is_batch else _MOST_LEVELS):
+        in_order = sorted(levels, key=lambda level: (level.isdigit() and len(level), level))
+        yield from (counts(level, texts == level) for level in in_order)
+    elif not is_batch and len(set(numbers[~np.isnan(numbers)])) > _MOST_LEVELS:
         missing = np.isnan(numbers)
         quartiles = (
             "{:.4g} ({:.4g} to {:.4g})".format(*np.percentile(known, [50, 25, 75]))

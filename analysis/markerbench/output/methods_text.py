@@ -151,6 +151,8 @@ class _Writer:
         yield f"We {'compared' if len(keys) > 1 else 'used'} {_all(described)}."
         if rebuilt := [METHODS[key].label for key in keys if key in (EX_LDA_PLS.key, LDA_PLS.key)]:
             yield f"The implementation of {_all(rebuilt)} was rebuilt from the paper’s text."
+            if len(self.results.cohort.groups) > 2:
+                yield "It set each group against the rest; its tuned values are means over groups."
         if any(model.tuned for model in self.results.models.values()):
             yield (
                 "Settings that were not fixed were chosen within each training set; tuning used "

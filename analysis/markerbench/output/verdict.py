@@ -65,7 +65,8 @@ def _findings(results: Results, evaluation: Evaluation) -> list[str]:
         beaten = frozenset((leaders[0], BASELINE)) in differing and top.value > baseline.auc.value
         sentences.append(
             f"{'Note that' if beaten else 'But'} {listed(results.covariates)} alone "
-            f"{'reaches' if len(results.covariates) == 1 else 'reach'} {baseline.auc.value:.2f}"
+            f"{'reaches' if len(results.covariates) == 1 else 'reach'} "
+            f"an AUC of {baseline.auc.value:.2f}"
             f"{'' if beaten else ', and the measurements do not clearly improve on that'}."
         )
     return sentences
