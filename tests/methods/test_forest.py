@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import recall_score, roc_auc_score
 
 from markerbench import RandomForest
 from markerbench.methods.forest import ForestOptions, bootstrap, fit_forest, grow_forest
@@ -126,6 +126,24 @@ def test_a_small_group_is_not_swallowed():
     assert cases_found["equal"].mean() > 0.4 > 5 * cases_found["observed"].mean()
 
 
+@pytest.mark.parametrize("sizes", [(150, 15), (15, 150), (150, 150, 15)])
+def test_a_small_group_is_found_as_often_as_the_rest(sizes):
+    recalls = []
+    for seed in range(8):
+        values, labels = correlated(900, 100, len(sizes), effect=1.5, seed=seed)
+        train = np.arange(900) // len(sizes) < np.array(sizes)[labels]
+        called = RandomForest().fit(values[train], labels[train]).predict(values[600:])
+        recalls.append(recall_score(labels[600:], called, average=None))
+    assert np.mean(recalls, axis=0)[np.argmin(sizes)] > np.mean(recalls) - 0.05
+    assert np.mean(recalls) > 0.65
+
+
+def test_groups_of_about_one_size_keep_the_plain_vote():
+    values, labels = correlated(41, 10)
+    model = RandomForest().fit(values, labels).model_
+    assert (model.scores(values)[:, 1] == model.votes(values).mean(axis=0)).all()
+
+
 def test_neighbouring_floats_are_split_apart():
     values = np.repeat([[1.0 + 2**-52], [1.0 + 2**-51]], 5, axis=0)
     labels = np.repeat([0, 1], 5)
@@ -136,7 +154,8 @@ def test_neighbouring_floats_are_split_apart():
 def test_trees_that_point_outside_themselves_are_refused(feature, child):
     def forest(feature, child):
         nodes = np.array([[feature, LEAF, LEAF], [child, 0, 1]], dtype=np.int32)
-        return ForestModel(1, 2, np.zeros(1, dtype=np.int32), nodes[0], np.zeros(3), nodes[1])
+        roots = np.zeros(1, dtype=np.int32)
+        return ForestModel(1, 2, roots, nodes[0], np.zeros(3), nodes[1], np.ones(2))
 
     assert forest(0, 1).scores(np.ones((1, 1))).tolist() == [[0, 1]]
     with pytest.raises(InputError):

@@ -1,17 +1,17 @@
 """Breiman's random forest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
 from typing import Literal
 
 import numpy as np
 
-from markerbench.arrays import Mask, Matrix, Vector
+from markerbench.arrays import Matrix, Vector
 from markerbench.methods.base import Fit, Method
 from markerbench.methods.details import ForestDetails
 from markerbench.methods.growing import Integers, grow_trees, sort_features
-from markerbench.methods.training import TrainingSet
-from markerbench.methods.trees import ForestModel
+from markerbench.methods.training import TrainingSet, uneven
+from markerbench.methods.trees import ForestModel, count_votes, vote_shares
 from markerbench.options import Options, option
 
 _IMPORTANCE_NAMES = {"gini": "Gini importance", "permutation": "Permutation importance"}
@@ -44,6 +44,8 @@ class ForestOptions(Options):
 def fit_forest(training: TrainingSet, options: ForestOptions) -> Fit:
     draws = bootstrap(training, options.trees)
     model, gini = grow_forest(training, draws, options)
+    if training.priors == "equal" and uneven(training.membership.sum(axis=0)):
+        model = replace(model, vote_weights=_OutOfBag(training, model, draws).fair_weights())
     bag = _OutOfBag(training, model, draws)
     scaled_gini = 100 * gini / (gini.max() or 1)
 
@@ -51,8 +53,8 @@ def fit_forest(training: TrainingSet, options: ForestOptions) -> Fit:
         return ForestDetails(bag.error_by_trees(), bag.scores(), scaled_gini, bag.importance())
 
     def training_estimates() -> Matrix:
-        scores = bag.scores()
-        return np.where(np.isnan(scores), training.indicators.mean(axis=0), scores)
+        shares = vote_shares(bag.counts())
+        return np.where(np.isnan(shares), training.indicators.mean(axis=0), shares)
 
     return Fit(
         model,
@@ -110,8 +112,9 @@ def grow_forest(
         gini,
     )
     training.check_stop()
-    used = (part[:nodes].copy() for part in (features, thresholds, children))
-    return ForestModel(space.n_features, training.n_groups, roots, *used), gini
+    used = features[:nodes].copy(), thresholds[:nodes].copy(), children[:nodes].copy()
+    weights = np.ones(training.n_groups)
+    return ForestModel(space.n_features, training.n_groups, roots, *used, weights), gini
 
 
 @dataclass(frozen=True)
@@ -122,22 +125,35 @@ class _OutOfBag:
     model: ForestModel
     draws: Integers
 
-    def ballots(self) -> Mask:
-        """Trees x samples x groups."""
-        votes = np.where(self.draws == 0, self.model.votes(self.training.space.values), -1)
-        ballots: Mask = votes[..., None] == np.arange(self.training.n_groups)
-        return ballots
+    def votes(self) -> Integers:
+        """Trees x samples; -1 where the tree saw the sample."""
+        return np.where(self.draws == 0, self.model.votes(self.training.space.values), -1)
+
+    def counts(self) -> Matrix:
+        return count_votes(self.votes(), self.training.n_groups)
 
     def scores(self) -> Matrix:
-        counts = self.ballots().sum(axis=0)
-        totals = counts.sum(axis=1, keepdims=True)
-        shares: Matrix = counts / np.where(totals > 0, totals, np.nan)
-        return shares
+        return vote_shares(self.counts() * self.model.vote_weights)
+
+    def fair_weights(self) -> Vector:
+        """The inverse of the share of votes that each group would get if all were equally large.
+
+        Even with equal draws, trees learn a small group's few samples by heart, and vote for the
+        large one when they meet a new sample. Of two groups, these weights move the boundary to
+        halfway between their mean scores.
+        """
+        by_group = self.training.indicators.T @ self.counts()
+        if not (by_group.any(axis=0) & by_group.any(axis=1)).all():
+            return np.ones(len(by_group))  # some group was never left out, or never voted for
+        weights: Vector = 1 / vote_shares(by_group).sum(axis=0)
+        return weights
 
     def error_by_trees(self) -> Vector:
-        counts = self.ballots().cumsum(axis=0, dtype=np.int16)
+        ballots = self.votes()[..., None] == np.arange(self.training.n_groups)
+        counts = ballots.cumsum(axis=0, dtype=np.int16)
         judged = counts.sum(axis=2) > 0
-        wrong = judged & (counts.argmax(axis=2) != self.training.labels)
+        called = np.array([(each * self.model.vote_weights).argmax(axis=1) for each in counts])
+        wrong = judged & (called != self.training.labels)
         error: Vector = wrong.sum(axis=1) / np.where(judged.any(axis=1), judged.sum(axis=1), np.nan)
         return error
 

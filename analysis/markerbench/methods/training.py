@@ -17,6 +17,11 @@ class Cancelled(BaseException):
     """Unwinds a run that the user stopped; `except Exception` does not swallow it."""
 
 
+def uneven(sizes: Indices) -> bool:
+    """Whether the largest group exceeds the smallest by more than a fifth, plus one."""
+    return bool(sizes.max() - 1 > 1.2 * sizes.min())
+
+
 class Sharing:
     # functools.cached_property would do, but on Python 3.11 all instances wait for one lock.
     def __init__(self) -> None:

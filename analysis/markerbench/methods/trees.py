@@ -20,6 +20,7 @@ class ForestModel:
     features: Integers  # for each node; LEAF in a leaf
     thresholds: Vector  # values above it go to the second child
     children: Integers  # the first of the two; in a leaf, the group that it votes for
+    vote_weights: Vector  # what a vote for each group counts
 
     def __post_init__(self) -> None:
         # The kernels check no bounds, and a forest may come from a file.
@@ -33,6 +34,8 @@ class ForestModel:
             and ((self.features >= LEAF) & (self.features < self.n_features)).all()
             and (self.children > np.where(leaf, -1, np.arange(nodes))).all()
             and (self.children < np.where(leaf, self.n_groups, nodes - 1)).all()
+            and self.vote_weights.shape == (self.n_groups,)
+            and (np.isfinite(self.vote_weights) & (self.vote_weights > 0)).all()
         )
         if not sound:
             raise InputError("The trees of this forest are damaged.")
@@ -44,12 +47,11 @@ class ForestModel:
         return votes
 
     def scores(self, values: Matrix) -> Matrix:
-        """Samples x groups: the share of the votes."""
-        votes = self.votes(values)
-        return np.column_stack([(votes == group).mean(axis=0) for group in range(self.n_groups)])
+        """Samples x groups: the share of the weighted votes."""
+        return vote_shares(count_votes(self.votes(values), self.n_groups) * self.vote_weights)
 
     def label_estimates(self, values: Matrix) -> Matrix:
-        return self.scores(values)
+        return vote_shares(count_votes(self.votes(values), self.n_groups))
 
     def shuffling_losses(
         self, values: Matrix, labels: Integers, weights: Vector, out_of_bag: Mask, seeds: Integers
@@ -65,6 +67,18 @@ class ForestModel:
         if values.shape[1:] != (self.n_features,):
             raise InputError(f"This forest takes {self.n_features} features.")
         return np.require(values, np.float64, ["C", "W"])
+
+
+def count_votes(votes: Integers, n_groups: int) -> Matrix:
+    """Samples x groups, from trees x samples."""
+    return np.column_stack([(votes == group).sum(axis=0) for group in range(n_groups)])
+
+
+def vote_shares(counts: Matrix) -> Matrix:
+    """NaN for a sample without votes."""
+    totals = counts.sum(axis=1, keepdims=True)
+    shares: Matrix = counts / np.where(totals > 0, totals, np.nan)
+    return shares
 
 
 @kernel
