@@ -46,6 +46,34 @@ def test_very_uneven_groups_get_the_more_cautious_t_test():
     assert "Student" in found.rule
 
 
+def test_several_uneven_groups_get_the_more_cautious_anova():
+    labels = np.repeat([0, 1, 2], [24, 16, 9])
+    values = noise(49, 30)
+    found = biomarkers_of(dataset_of(values, labels))
+    groups = [values[labels == label] for label in range(3)]
+    both = [stats.f_oneway(*groups, equal_var=same).pvalue for same in (False, True)]
+    assert_allclose(found.p_values, np.max(both, axis=0))
+    assert "Welch" in found.rule
+
+
+def test_a_tiny_group_does_not_hide_a_difference_between_large_ones():
+    labels = np.repeat([0, 1, 2], [40, 40, 2])
+    values = noise(82, 200) + 1.5 * np.outer(labels == 1, np.arange(200) < 5)
+    assert biomarkers_of(dataset_of(values, labels)).grades[:5] == ("strong",) * 5
+
+
+@pytest.mark.parametrize(("sizes", "covariates"), [((80, 20), 2), ((60, 30), 1), ((40, 40, 10), 0)])
+def test_a_small_group_that_only_varies_more_is_not_listed(sizes, covariates):
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    rows, listed = np.arange(len(labels)), 0
+    for seed in range(40):
+        values = noise(len(rows), 100, seed) * np.where(labels == labels.max(), 2, 1)[:, None]
+        observed = Observations.of(values, labels, rows, noise(len(rows), covariates, seed + 99))
+        evidence = weigh_evidence(observed)
+        listed += (evidence.strong | evidence.supported).any()
+    assert listed <= 7
+
+
 def test_untested_features_do_not_count_towards_q():
     q_values = benjamini_hochberg(np.array([0.01, np.nan, 0.5]))
     assert_allclose(q_values, [0.02, np.nan, 0.5])
@@ -108,7 +136,7 @@ def test_mixed_designs_keep_their_error_rate(singles, correlation):
     subjects = np.r_[np.arange(24) // 2, 12 + np.arange(len(singles))]
     own = noise(40, 20_000, seed=1)[subjects]
     values = np.sqrt(correlation) * own + np.sqrt(1 - correlation) * noise(len(labels), 20_000)
-    p_values = contrast_groups(Observations.of(values, labels, subjects)).p_values()
+    p_values = contrast_groups(Observations.of(values, labels, subjects), pooled=True).p_values()
     assert 0.04 < (p_values < 0.05).mean() < 0.06
     assert (p_values < 0.001).mean() < 0.002
 

@@ -1,7 +1,7 @@
 """Differences between groups, with errors that follow the design, for all features at once.
 
 Replicates are averaged first. The averages then fall into independent strata, each with a
-variance of its own: the two groups (Welch), or the changes within subjects and the subjects'
+variance of its own: the groups (Welch), or the changes within subjects and the subjects'
 means (paired). With one informative stratum, this is the textbook t-test, ANOVA or ANCOVA.
 """
 
@@ -16,7 +16,7 @@ from markerbench.notices import InputError
 
 # Only weighs paired against unpaired subjects. A wrong guess costs power, never validity.
 _WORKING_CORRELATION = 0.5
-_FEWEST_DEGREES = 5  # a variance from fewer adds more doubt than its stratum adds information
+FEWEST_DEGREES = 5  # a variance from fewer adds more doubt than its stratum adds information
 _NEGLIGIBLE = 1e-9
 
 
@@ -56,7 +56,7 @@ class Observations:
 class Stratum:
     weights: Matrix  # contrasts x rows: what each row adds to each difference
     residuals: Matrix  # rows x features
-    degrees: int
+    degrees: float
     subjects: Indices
 
 
@@ -67,18 +67,24 @@ class Contrast:
     varies: Mask  # per feature; nothing can be said of a constant one
 
     def p_values(self) -> Vector:
-        """Wald's F, with Satterthwaite's degrees of freedom averaged over the contrasts."""
+        """The F-test for one stratum. For more, Johansen's (1980), of which Welch's are cases."""
         count = len(self.differences)
         floor = np.where(self.varies, _NEGLIGIBLE**2 * (self.differences**2).sum(axis=0), 1.0)
         variances = np.array([(each.residuals**2).sum(0) / each.degrees for each in self.strata])
         variances += floor + 1e-200
         shapes = np.array([each.weights @ each.weights.T for each in self.strata])
         precision = np.linalg.inv(np.einsum("sf,sab->fab", variances, shapes))
-        wald = np.einsum("af,fab,bf->f", self.differences, precision, self.differences) / count
+        wald = np.einsum("af,fab,bf->f", self.differences, precision, self.differences)
         shares = precision @ shapes[:, None] * variances[:, :, None, None]
-        doubts = np.einsum("sfab,sfba->sf", shares, shares) / count
-        degrees = 1 / (np.array([1 / each.degrees for each in self.strata]) @ doubts)
-        return np.where(self.varies, fdtrc(count, degrees, wald), np.nan)
+        traces = np.einsum("sfaa->sf", shares) ** 2 + np.einsum("sfab,sfba->sf", shares, shares)
+        doubt = np.array([0.5 / each.degrees for each in self.strata]) @ traces
+        scale, degrees = (
+            count + 2 * doubt - 6 * doubt / (count + 2),
+            count * (count + 2) / 3 / doubt,
+        )
+        if len(self.strata) == 1:
+            scale, degrees = count, self.strata[0].degrees
+        return np.where(self.varies, fdtrc(count, degrees, wald / scale), np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +109,12 @@ def means_by(keys: Indices, values: Matrix) -> Matrix:
     return sums / np.bincount(keys)[:, None]
 
 
-def contrast_groups(observed: Observations, pooled: bool = False) -> Contrast:
-    """`pooled` gives two independent groups one variance, as in Student's test."""
+def contrast_groups(observed: Observations, pooled: bool) -> Contrast:
+    """`pooled` gives independent groups one variance, as Student does, and not one each."""
     count = observed.n_groups - 1
     indicators = observed.labels[:, None] == np.arange(1, count + 1)
     design = np.column_stack([indicators, np.ones(len(indicators)), observed.covariates])
-    blocks = _usable(_blocks(observed, design, pooled), count)
+    blocks = _usable(_blocks(observed, design), count)
     weights = _inverse(np.vstack([block.design for block in blocks]))[:count]
     ends = np.cumsum([len(block.design) for block in blocks])
     differences = np.zeros((count, observed.values.shape[1]))
@@ -118,21 +124,32 @@ def contrast_groups(observed: Observations, pooled: bool = False) -> Contrast:
             differences += part @ block.values
             residuals = block.values - block.design @ (_inverse(block.design) @ block.values)
             strata.append(Stratum(part, residuals, block.degrees, block.subjects))
+    if not (pooled or observed.paired):
+        strata = _by_group(strata[0], design, observed.labels)
     spread = sum((each.residuals**2).sum(axis=0) for each in strata) + (differences**2).sum(axis=0)
     varies = np.sqrt(spread) > 1e-12 * np.linalg.norm(observed.values, axis=0)
     return Contrast(differences, tuple(strata), varies)
+
+
+def _by_group(whole: Stratum, design: Matrix, labels: Indices) -> list[Stratum]:
+    """A group's degrees of freedom are its rows less their leverage: n - 1 without covariates."""
+    spare = 1 - np.vecdot(design, _inverse(design).T)
+    return [
+        Stratum(
+            whole.weights[:, at], whole.residuals[at], max(1, spare[at].sum()), whole.subjects[at]
+        )
+        for at in labels == np.unique(labels)[:, None]
+    ]
 
 
 def _inverse(design: Matrix) -> Matrix:
     return np.asarray(np.linalg.pinv(design, rtol=_NEGLIGIBLE), dtype=np.float64)
 
 
-def _blocks(observed: Observations, design: Matrix, pooled: bool) -> list[_Block]:
+def _blocks(observed: Observations, design: Matrix) -> list[_Block]:
     values, subjects = observed.values, observed.subjects
     if not observed.paired:
-        welch = design.shape[1] == 2 and not pooled
-        parts = [observed.labels == 0, observed.labels == 1] if welch else [observed.labels >= 0]
-        return [_Block(design[at], values[at], int(at.sum()), subjects[at]) for at in parts]
+        return [_Block(design, values, len(values), subjects)]
     sizes = np.bincount(subjects)
     mean_design, mean_values = means_by(subjects, design), means_by(subjects, values)
     blocks = []
@@ -156,7 +173,7 @@ def _usable(blocks: list[_Block], count: int) -> list[_Block]:
     """Leave out the smallest strata, as long as the rest can still compare all groups."""
     for block in sorted(blocks, key=lambda each: each.degrees):
         others = [each for each in blocks if each is not block]
-        if block.degrees < 1 or (block.degrees < _FEWEST_DEGREES and _compares(others, count)):
+        if block.degrees < 1 or (block.degrees < FEWEST_DEGREES and _compares(others, count)):
             blocks = others
     if not _compares(blocks, count):
         raise InputError(

@@ -6,17 +6,24 @@ import numpy as np
 
 from markerbench.arrays import Indices, Mask, Vector
 from markerbench.biomarkers.contrast import (
+    FEWEST_DEGREES,
     Contrast,
     Observations,
     benjamini_hochberg,
     contrast_groups,
 )
 from markerbench.biomarkers.latent import FEWEST_FEATURES, latent_scores
+from markerbench.methods.training import uneven
 from markerbench.notices import Notice, counted
 
 Q_LIMIT = 0.05
 P_LIMIT = 0.1  # adjusting can make a null feature stand out, so the plain test must lean that way
-WELCH, PAIRED, ANOVA = "Welch’s t-test", "paired t-test", "one-way ANOVA"
+WELCH, PAIRED, ANOVA, ANCOVA = "Welch’s t-test", "paired t-test", "one-way ANOVA", "ANCOVA"
+_WITH_BOTH_VARIANCES = {
+    WELCH: "the more cautious of Welch’s and Student’s t-tests",
+    ANOVA: "the more cautious of Welch’s and the ordinary ANOVA",
+    ANCOVA: "the more cautious of ANCOVA with equal and with unequal variances",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +49,15 @@ class Evidence:
 
 
 def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = True) -> Evidence:
-    contrast = contrast_groups(observed)
+    poolings = _poolings(observed)
+    contrast, *others = (contrast_groups(observed, pooled) for pooled in poolings)
     left_out = len(set(observed.subjects).difference(*(each.subjects for each in contrast.strata)))
     test, p_values = _test_name(observed, contrast), contrast.p_values()
-    # A small group often lacks a skewed feature's outliers, which Welch takes for precision.
-    sizes = np.bincount(observed.labels)
-    lopsided = test == WELCH and sizes.max() > 2 * sizes.min()
     if ranks:
         test, p_values = _rank_test(observed, test)
         p_values[~contrast.varies] = np.nan
-    elif lopsided:
-        test = "the more cautious of Welch’s and Student’s t-tests"
-        p_values = np.maximum(p_values, contrast_groups(observed, pooled=True).p_values())
+    elif others:
+        test, p_values = _WITH_BOTH_VARIANCES[test], np.maximum(p_values, others[0].p_values())
     notices = []
     if left_out:
         message = (
@@ -66,10 +70,8 @@ def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = T
     differences = contrast.differences[furthest, np.arange(len(furthest))]
     strong, supported = q_values < Q_LIMIT, np.zeros(len(q_values), dtype=bool)
     latent_q_values = np.full(len(q_values), np.nan)
-    if latent and observed.n_groups == 2 and (adjusted := latent_scores(observed)):
+    if latent and observed.n_groups == 2 and (adjusted := _latent(observed, poolings)):
         t_values, latent_p_values = adjusted
-        if lopsided and (pooled := latent_scores(observed, pooled=True)):
-            latent_p_values = np.maximum(latent_p_values, pooled[1])
         latent_q_values = benjamini_hochberg(latent_p_values)
         leaning = (p_values < P_LIMIT) & (t_values * differences > 0)
         supported = (latent_q_values < Q_LIMIT) & leaning & ~strong
@@ -92,11 +94,33 @@ def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = T
     )
 
 
+def _poolings(observed: Observations) -> tuple[bool, ...]:
+    """Whether the usual test pools the groups' variances and, if it needs one, a second test.
+
+    With uneven groups neither kind is safe alone. Pooling understates a small group that varies
+    more. But a small group often lacks a skewed feature's outliers, and then looks too precise.
+    """
+    sizes = np.bincount(observed.labels)
+    if observed.paired:
+        return (True,)
+    if len(sizes) == 2 and not observed.covariates.size:
+        return (False, True) if sizes.max() > 2 * sizes.min() else (False,)
+    return (True, False) if uneven(sizes) and sizes.min() > FEWEST_DEGREES else (True,)
+
+
+def _latent(observed: Observations, poolings: tuple[bool, ...]) -> tuple[Vector, Vector] | None:
+    """The first pooling's t, and the largest p of any."""
+    found = [scores for pooled in poolings if (scores := latent_scores(observed, pooled))]
+    if len(found) < len(poolings):
+        return None
+    return found[0][0], np.max([p_values for _, p_values in found], axis=0)
+
+
 def _test_name(observed: Observations, contrast: Contrast) -> str:
     two, adjusted = observed.n_groups == 2, observed.covariates.shape[1] > 0
     subjects = np.concatenate([each.subjects for each in contrast.strata])
     if len(set(subjects)) == len(subjects):
-        return "ANCOVA" if adjusted else WELCH if two and not observed.paired else ANOVA
+        return ANCOVA if adjusted else WELCH if two and not observed.paired else ANOVA
     if len(contrast.strata) > 1 or adjusted:
         return "linear model with repeated subjects"
     return PAIRED if two else "repeated-measures ANOVA"
@@ -119,4 +143,4 @@ def _rank_test(observed: Observations, parametric: str) -> tuple[str, Vector]:
         if parametric == ANOVA and not observed.paired:
             return "Kruskal–Wallis test", stats.kruskal(*groups).pvalue
     ranked = replace(observed, values=stats.rankdata(values, axis=0))
-    return f"{parametric} on ranks", contrast_groups(ranked).p_values()
+    return f"{parametric} on ranks", contrast_groups(ranked, pooled=True).p_values()

@@ -25,7 +25,7 @@ _NORMAL_MAD = 0.6745
 _NORMAL_SD_WITHIN_2_5 = 0.9546
 
 
-def latent_scores(observed: Observations, pooled: bool = False) -> tuple[Vector, Vector] | None:
+def latent_scores(observed: Observations, pooled: bool) -> tuple[Vector, Vector] | None:
     """Each feature's adjusted t and p. None where there is too little data to find factors."""
     contrast = contrast_groups(replace(observed, values=_fenced(observed.values)), pooled)
     shares = np.array([(each.weights**2).sum() for each in contrast.strata])
