@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from markerbench.settings import Settings
+from markerbench.validation.schemes import Scheme
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,13 @@ class Depth:
     elimination: bool = False
 
     def apply(self, settings: Settings) -> Settings:
+        """A named test set and leaving batches out stay: they belong to the study's design."""
+        schemes = dict.fromkeys(
+            text if Scheme.parse(text).kind in ("column", "batch") else self.scheme
+            for text in settings.validation.schemes
+        )
         validation = settings.validation.changed(
-            schemes=(self.scheme,), permutations=self.permutations, elimination=self.elimination
+            schemes=tuple(schemes), permutations=self.permutations, elimination=self.elimination
         )
         return settings.changed(validation=validation)
 
