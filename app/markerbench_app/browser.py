@@ -48,14 +48,15 @@ class Browser(QListWidget):
             wanted = (current.key, current.run) if current else None
             if places == before and current and places[self.currentRow()] == (current.key, None):
                 wanted = (current.key, None)
-            self.clear()
-            for entry, run in self._rows:
+            while self.count() > len(places):  # the others stay, and so does the scroll position
+                self.takeItem(len(places))
+            for at, (entry, run) in enumerate(self._rows):
                 text = _about_run(entry, run) if run else _about_dataset(entry)
-                item = QListWidgetItem(text, self)
+                item = self.item(at) or QListWidgetItem(self)
+                item.setText(text)
                 item.setToolTip(tooltip(text))
                 item.setData(_IS_RUN, run is not None)
-            if wanted:
-                self.setCurrentRow(places.index(wanted))
+            self.setCurrentRow(places.index(wanted) if wanted else -1)
 
 
 def _about_dataset(entry: Entry) -> str:
@@ -67,10 +68,9 @@ def _about_dataset(entry: Entry) -> str:
 def _about_run(entry: Entry, run: Run) -> str:
     groups = run.results.cohort.groups
     compared = " vs ".join(groups[::-1]) if len(groups) == 2 else counted(len(groups), "group")
-    marks = " · unfinished" * is_unfinished(run.results) + " · earlier settings" * entry.is_stale(
-        run
-    )
-    return f"Run {run.number}{marks}\n{compared}"
+    unfinished = " · unfinished" * is_unfinished(run.results)
+    stale = " · earlier settings" * entry.is_stale(run)
+    return f"Run {run.number}{unfinished}{stale}\n{compared}"
 
 
 class _TwoLines(QStyledItemDelegate):

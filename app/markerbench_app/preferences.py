@@ -37,6 +37,14 @@ def remember_layout(geometry: QByteArray, sides: bool) -> None:
     store().setValue("sides", "shown" if sides else "hidden")
 
 
+def figure_format() -> str:
+    return str(store().value("figure-format", "pdf"))
+
+
+def remember_figure_format(format: str) -> None:
+    store().setValue("figure-format", format)
+
+
 def last_folder() -> Path:
     return Path(str(store().value("folder", str(Path.home()))))
 

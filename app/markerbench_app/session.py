@@ -148,6 +148,7 @@ class Session(QObject):
 
         def done(results: Results) -> None:
             show(results)
+            self.workspace.merge_newest_run(entry.key)  # only now, so cancelling loses nothing
             self.said.emit(f"Finished comparing {entry.dataset.name}.")
 
         self.began.emit()

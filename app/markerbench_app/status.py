@@ -9,8 +9,11 @@ _STEPS = 1000
 
 
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    """No more exact than an estimate can be."""
+    if seconds < 15:
         return f"{max(round(seconds), 1)} s"
+    if seconds < 55:
+        return f"{round(seconds, -1):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 

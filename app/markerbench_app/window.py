@@ -24,6 +24,8 @@ from markerbench_app.widgets.basics import button, column, frame, icon_button
 if TYPE_CHECKING:
     from markerbench_app.workbench import Workbench
 
+_FRAME = QSize(4, 40)  # room for the title bar, which would push the status bar off a small screen
+
 
 class Window(QMainWindow):
     asks_before_closing = True  # about unsaved work; tests switch it off
@@ -49,7 +51,7 @@ class Window(QMainWindow):
         add_menus(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 560)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 940)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1500, 940)))
         geometry, self._sides_shown = preferences.layout()
         self.restoreGeometry(geometry)
         self.session.project.changed.connect(self._refresh)

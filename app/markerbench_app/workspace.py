@@ -27,6 +27,11 @@ class Run:
     number: int
     results: Results
 
+    def supersedes(self, other: Run) -> bool:
+        new, old = self.results, other.results
+        is_alike = old.settings.changed(panel=new.settings.panel) == new.settings
+        return is_alike and new.dataset is old.dataset and bool(new.panel or not old.panel)
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -142,6 +147,16 @@ class Workspace(QObject):
             run = replace(partial, results=results)
             shown = run if entry.run is partial else entry.run
             self._become(self._with(key, runs=(*earlier, run), run=shown))
+
+    def merge_newest_run(self, key: int) -> None:
+        """It takes the place of an earlier run that it only repeats, or gives another panel."""
+        if entry := self.entry(key):
+            *earlier, newest = entry.runs
+            if old := next((run for run in earlier if newest.supersedes(run)), None):
+                merged = replace(old, results=newest.results)
+                runs = tuple(merged if run is old else run for run in earlier)
+                shown = merged if entry.run in (old, newest) else entry.run
+                self._become(self._with(key, runs=runs, run=shown))
 
     def _with(self, key: int | None, **parts: Any) -> State:
         entries = (replace(e, **parts) if e.key == key else e for e in self.state.entries)

@@ -39,8 +39,9 @@ def window(qtbot):
 def answer(monkeypatch):
     """Set the path that the next file dialog returns; the system's dialogs cannot be clicked."""
 
-    def with_path(path):
-        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    def with_path(path, *others):
+        names = [str(each) for each in (path, *others)]
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (names, ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
 

@@ -1,9 +1,9 @@
-"""What a user does with the mouse and keyboard."""
+"""What a user does with the mouse and keyboard, and what they see."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QWidget
 
 
 def click(widget, at=None):
@@ -11,9 +11,21 @@ def click(widget, at=None):
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or QPoint(8, widget.height() // 2))
 
 
-def press(parent, text):
-    (button,) = [b for b in parent.findChildren(QPushButton) if b.text().strip() == text]
-    click(button)
+def visible(parent, kind):
+    return [each for each in parent.findChildren(kind) if each.isVisible()]
+
+
+def named(parent, name, kind=QWidget):
+    """The first that is on show, by the name that a screen reader gives it."""
+    return next(each for each in visible(parent, kind) if each.accessibleName() == name)
+
+
+def words_on(parent):
+    return " ".join(each.text() for each in visible(parent, QLabel))
+
+
+def press(parent, name):
+    click(named(parent, name, QPushButton))
 
 
 def choose_action(window, text):

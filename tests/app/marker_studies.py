@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QLabel, QPushButton
 
 from markerbench.dataset import Dataset, Roles
 from markerbench.design import Design
@@ -55,15 +54,6 @@ def page_for(qtbot, window, title, dataset, **changes):
     page = turn_to(window, title)
     settle(qtbot, window)
     return page
-
-
-def words_on(parent):
-    return " ".join(each.text() for each in parent.findChildren(QLabel) if each.isVisible())
-
-
-def push(parent, name):
-    buttons = [each for each in parent.findChildren(QPushButton) if each.isVisible()]
-    click(next(each for each in buttons if each.accessibleName() == name))
 
 
 def from_menu(button, text):

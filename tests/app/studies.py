@@ -7,9 +7,8 @@ from markerbench.dataset import Dataset
 from markerbench.design import Design
 from markerbench.settings import Settings
 from markerbench.study import compare
-from markerbench_app.widgets.basics import Choice
 from markerbench_app.widgets.cards import FigureCard, TableCard
-from tests.app.driving import click, settle, turn_to
+from tests.app.driving import click, settle, turn_to, visible
 
 NAMES = ("PC 18:1 <LOD", "<b>x", "=1+1", "β-Alanine", "Citrate", "Lysine")
 MISLABELLED = "S0"
@@ -53,10 +52,6 @@ def view(qtbot, window, name):
     settle(qtbot, window)
 
 
-def visible(page, kind):
-    return [each for each in page.findChildren(kind) if each.isVisible()]
-
-
 def figures(page):
     return {card.figure.name: card.figure for card in visible(page, FigureCard)}
 
@@ -71,7 +66,3 @@ def headline(page):
     return next(
         each.text() for each in visible(page, QLabel) if each.property("look") == "headline"
     )
-
-
-def drop_down(page, name):
-    return next(each for each in visible(page, Choice) if each.accessibleName() == name)

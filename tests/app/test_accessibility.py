@@ -21,9 +21,18 @@ from PySide6.QtWidgets import (
 from markerbench_app.pages import PAGES
 from markerbench_app.widgets.basics import Fold
 from markerbench_app.widgets.cards import FigureCard
-from tests.app.driving import choose, choose_action, click, settle, turn_to
+from tests.app.driving import (
+    choose,
+    choose_action,
+    click,
+    named,
+    press,
+    settle,
+    turn_to,
+    visible,
+)
 from tests.app.marker_studies import as_frame, study
-from tests.app.studies import show, simulated, view, view_names, visible
+from tests.app.studies import show, simulated, view, view_names
 
 CONTROLS = (
     QAbstractButton,
@@ -102,7 +111,7 @@ def test_the_page_comes_between_its_tabs_and_the_settings(qtbot, window, results
 def test_every_setting_and_filter(qtbot, window, results):
     page = show(qtbot, window, results, "Biomarkers")
     settle(qtbot, window)
-    click(page.filters.more)
+    click(named(page, "Filters"))
     for fold in window.findChildren(Fold):
         fold.set_open(True)
     settle(qtbot, window)
@@ -113,10 +122,10 @@ def test_the_dialogs_of_a_run(qtbot, window, results, answer, tmp_path):
     page = show(qtbot, window, results, "Panel")
     click(visible(page, FigureCard)[0].export)
     check_dialog(qtbot, window)
-    choose(page.size_choice, "Pick by hand…")
+    choose(named(page, "Features in the panel"), "Pick by hand…")
     check_dialog(qtbot, window)
     answer(tmp_path / "model.mbmodel")
-    click(page.lock)
+    press(page, "Lock…")
     settle(qtbot, window)
     for action in ("Apply a model to a new table…", "Manual", "About Markerbench"):
         choose_action(window, action)

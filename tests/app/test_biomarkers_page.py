@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QApplication
 from scipy import stats
 
 from markerbench_app.figures.biomarkers import NO_SIGNAL, biomarker_figures
+from markerbench_app.pages.biomarkers import Explorer
 from markerbench_app.widgets.cards import TableCard
-from tests.app.driving import choose, click, settle, type_into
+from markerbench_app.widgets.marker_filters import MarkerFilters
+from tests.app.driving import choose, click, named, settle, type_into, visible, words_on
 from tests.app.marker_studies import (
     MARKERS,
     NAMES,
@@ -15,7 +17,6 @@ from tests.app.marker_studies import (
     from_menu,
     page_for,
     study,
-    words_on,
 )
 
 
@@ -25,7 +26,7 @@ def page(qtbot, window):
 
 
 def listed(page, rows=None):
-    content = page.explorer.list.view.content
+    content = visible(page, Explorer)[0].list.view.content
     return [
         content.table["feature"].values[row] for row in (content.rows if rows is None else rows)
     ]
@@ -44,30 +45,30 @@ def test_filters_give_the_graded_features_and_chens_selections(page, window):
     p_values = stats.ttest_ind(logs[:30], logs[30:], equal_var=False).pvalue
     importances = results.biomarkers.importances
     strong = set(names[stats.false_discovery_control(p_values) < 0.05])
-    choose(page.filters.selection, "Strong only")
+    choose(named(page, "Show"), "Strong only")
     assert set(listed(page)) == strong >= set(MARKERS)
-    choose(page.filters.selection, "Chen: p < 0.05 and VIP > 1")
+    choose(named(page, "Show"), "Chen: p < 0.05 and VIP > 1")
     assert set(listed(page)) == set(names[(p_values < 0.05) & (importances["pls"] > 1)])
-    choose(page.filters.selection, "Chen: forest importance > 50")
+    choose(named(page, "Show"), "Chen: forest importance > 50")
     assert set(listed(page)) == set(names[importances["rf"] > 50])
 
-    choose(page.filters.selection, "All features")
-    click(page.filters.more)
-    click(page.filters.editors["identified_only"])
-    type_into(page.filters.editors["top"], "5")
+    choose(named(page, "Show"), "All features")
+    click(named(page, "Filters"))
+    click(visible(page, MarkerFilters)[0].editors["identified_only"])
+    type_into(visible(page, MarkerFilters)[0].editors["top"], "5")
     assert len(listed(page)) == 5 and set(MARKERS) < set(listed(page)) < set(NAMES[:10])
     assert f"5 of 30 features, {5 - len(strong)} without evidence" in words_on(page)
 
 
 def test_a_filter_without_its_method_is_refused(qtbot, window):
     page = page_for(qtbot, window, "Biomarkers", study(), methods=["pls"])
-    choose(page.filters.selection, "Chen: forest importance > 50")
+    choose(named(page, "Show"), "Chen: forest importance > 50")
     assert "needs the random forest" in words_on(page)
-    assert page.filters.selection.currentText() == "All features" and len(listed(page)) == 30
+    assert named(page, "Show").currentText() == "All features" and len(listed(page)) == 30
 
 
 def test_a_selection_in_any_view_reaches_the_others(qtbot, window, page):
-    explorer, found = page.explorer, window.session.workspace.results.biomarkers
+    explorer, found = visible(page, Explorer)[0], window.session.workspace.results.biomarkers
 
     def selected():
         assert listed(page, explorer.list.view.chosen) == [explorer.plot.figure.title]
@@ -95,7 +96,7 @@ def test_a_selection_in_any_view_reaches_the_others(qtbot, window, page):
 
 
 def test_agreement_is_shown_over_all_and_over_identified_features(window, page):
-    turn(page.explorer.overviews, "Agreement")
+    turn(visible(page, Explorer)[0].overviews, "Agreement")
     ranks = window.session.workspace.results.biomarkers.ranks
     cards = [card for card in page.findChildren(TableCard) if card.isVisible()]
     for card, count in zip(cards, (30, 10), strict=True):
@@ -104,8 +105,8 @@ def test_agreement_is_shown_over_all_and_over_identified_features(window, page):
 
 
 def test_exports_and_copies_follow_the_filter(qtbot, window, page, answer, tmp_path):
-    card = page.explorer.list
-    choose(page.filters.selection, "Strong only")
+    card = visible(page, Explorer)[0].list
+    choose(named(page, "Show"), "Strong only")
     for entry, name in (("Rows shown, for Excel…", "a.xlsx"), ("All rows, as CSV…", "b.csv")):
         answer(tmp_path / name)
         from_menu(card.export, entry)
@@ -123,18 +124,18 @@ def test_exports_and_copies_follow_the_filter(qtbot, window, page, answer, tmp_p
 
 
 def test_adjusting_runs_again_and_keeps_the_users_place(qtbot, window, page):
-    choose(page.filters.selection, "Strong only")
-    page.explorer.select([2])
-    from_menu(page.covariates, "Age")
+    choose(named(page, "Show"), "Strong only")
+    visible(page, Explorer)[0].select([2])
+    from_menu(named(page, "Adjust for"), "Age")
     settle(qtbot, window)
     assert "adjusted for “Age”" in words_on(page)
-    assert page.explorer.plot.figure.title == NAMES[2]
-    assert page.filters.selection.currentText() == "Strong only" and len(listed(page)) < 30
+    assert visible(page, Explorer)[0].plot.figure.title == NAMES[2]
+    assert named(page, "Show").currentText() == "Strong only" and len(listed(page)) < 30
 
 
 def test_noise_is_never_drawn_as_a_finding(qtbot, window):
     page = page_for(qtbot, window, "Biomarkers", study(shift=0))
-    explorer = page.explorer
+    explorer = visible(page, Explorer)[0]
     assert "No feature differs" in words_on(page) and "all without evidence" in words_on(page)
     assert "No evidence (q" in drawn_words(explorer.plot.figure)
     for view in ("Volcano", "Heat map", "Ranks", "Frequency"):
@@ -142,6 +143,6 @@ def test_noise_is_never_drawn_as_a_finding(qtbot, window):
         assert NO_SIGNAL in drawn_words(explorer.overview.figure)
     exported = [figure.name for figure in biomarker_figures(window.session.workspace.results)]
     assert exported == ["volcano", "agreement_with_test"]
-    choose(page.filters.selection, "Strong or supported")
+    choose(named(page, "Show"), "Strong or supported")
     QApplication.processEvents()
     assert "No feature passes" in words_on(page)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication
 
 from markerbench.design import Exclusion
 from markerbench.reading import Grid, Layout
@@ -16,7 +16,7 @@ from markerbench_app.dialogs.importing.dialog import ImportDialog
 from markerbench_app.dialogs.importing.names import NamesDialog
 from markerbench_app.dialogs.importing.preview import Preview
 from markerbench_app.panels import column
-from tests.app.driving import choose, click, settle
+from tests.app.driving import choose, click, press, settle, words_on
 
 NAMES = [f"{number}_{visit}" for number in range(101, 107) for visit in ("pre", "post")]
 GROUPS = ["Control", "Disease"] * 6
@@ -64,8 +64,7 @@ def user(qtbot, window):
             self.wait()
 
         def press(self, name, within=None):
-            buttons = (within or window.workbench.page).findChildren(QPushButton)
-            click(next(b for b in buttons if b.accessibleName() == name and b.isVisible()))
+            press(within or window.workbench.page, name)
             self.wait()
 
         def review(self):
@@ -79,10 +78,6 @@ def user(qtbot, window):
             self.wait()
 
     return User()
-
-
-def text_of(widget):
-    return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
 
 
 def test_a_clean_file_opens_without_a_dialog(user, save):
@@ -103,7 +98,7 @@ def test_roles_are_shown_and_changed_many_at_once(user, save):
     cells = dialog.preview.cells
     headings = [cells.headerData(at, Qt.Orientation.Horizontal) for at in range(4)]
     assert headings == ["A  Sample name", "B  Group", "C  Other annotation", "D  Feature"]
-    assert "not read as features: “Age”" in text_of(dialog) and dialog.differs.isHidden()
+    assert "not read as features: “Age”" in words_on(dialog) and dialog.differs.isHidden()
 
     block = QItemSelection(cells.index(0, 6), cells.index(12, 7))
     dialog.preview.selectionModel().select(block, QItemSelectionModel.SelectionFlag.Select)
@@ -180,7 +175,7 @@ def test_an_ambiguous_decimal_mark_is_asked_for(user, tmp_path):
     (tmp_path / "marks.txt").write_text("\n".join(["Sample\tGroup\tUrea\tCitrate", *rows, ""]))
     user.open(tmp_path / "marks.txt")
     dialog = user.dialog()
-    assert "Choose the decimal mark" in text_of(dialog) and not dialog.accept_button.isEnabled()
+    assert "Choose the decimal mark" in words_on(dialog) and not dialog.accept_button.isEnabled()
     choose(dialog.decimal, "Comma (1,5)")
     user.wait()
     user.press("Import", dialog)
@@ -212,13 +207,13 @@ def test_another_sheet_of_a_workbook_can_be_chosen(user, tmp_path):
 
 def test_a_table_without_groups_gets_them_from_a_sheet(user, window, save, answer):
     user.open(save(study()))
-    assert "No column says which group" in text_of(window.workbench.page)
+    assert "No column says which group" in words_on(window.workbench.page)
     sheet = pd.DataFrame({"File": [*NAMES[:-1], "stranger"], "Group": GROUPS})
     answer(save(sheet[::-1], "samples.csv"))
     user.press("Add a sample sheet…")
     assert user.entry.dataset.annotation(user.entry.settings.design.group) == (*GROUPS[:-1], "")
-    assert "106_post" in text_of(window.workbench.page)
-    assert "stranger" in text_of(window.workbench.page)
+    assert "106_post" in words_on(window.workbench.page)
+    assert "stranger" in words_on(window.workbench.page)
 
 
 def test_columns_from_names_outlive_a_review(user, save):

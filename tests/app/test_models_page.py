@@ -13,11 +13,10 @@ from markerbench.validation.runner import Runner
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.models import model_figures
 from markerbench_app.widgets.banner import Banner
-from tests.app.driving import choose, settle
+from tests.app.driving import choose, named, settle, visible
 from tests.app.studies import (
     MISLABELLED,
     NAMES,
-    drop_down,
     figures,
     headline,
     show,
@@ -25,7 +24,6 @@ from tests.app.studies import (
     tables,
     view,
     view_names,
-    visible,
 )
 
 
@@ -66,17 +64,17 @@ def test_the_user_picks_the_two_features(qtbot, window):
     page = show(qtbot, window, simulated(methods=["lda"]), "Models")
     view(qtbot, window, "Projection directions")
     for name, feature in (("Vertical", "<b>x"), ("Horizontal", "=1+1")):
-        choose(drop_down(page, name), feature)
+        choose(named(page, name), feature)
         settle(qtbot, window)
     keys = [column.key for column in figures(page)["directions"].numbers().columns]
     assert keys[3:5] == ["=1+1", "<b>x"]
-    assert drop_down(page, "Vertical").findText("=1+1") < 0
+    assert named(page, "Vertical").findText("=1+1") < 0
 
 
 def test_a_mislabelled_sample_heads_the_mistakes(qtbot, window):
     results = simulated(shift=5, methods=["pls", "lda"])
     page = show(qtbot, window, results, "Models")
-    choose(drop_down(page, "Method"), "LDA")
+    choose(named(page, "Method"), "LDA")
     view(qtbot, window, "Mistakes")
     first = [column.values[0] for column in tables(page)["lda_misclassified"].columns]
     assert first == [MISLABELLED, "Control", "Disease", 1, 2, 2]
@@ -123,7 +121,7 @@ def test_every_exported_figure_is_on_the_page(qtbot, window, design, methods):
     for name in view_names(page):
         view(qtbot, window, name)
         for key in methods if name != "Projection directions" else ():
-            choose(drop_down(page, "Method"), METHODS[key].label)
+            choose(named(page, "Method"), METHODS[key].label)
             settle(qtbot, window)
             assert METHODS[key].label in headline(page)
             shown |= figures(page)

@@ -186,6 +186,7 @@ def test_cancelling_a_later_stage_keeps_what_has_finished(qtbot, opened, path):
 
 
 def test_a_run_of_several_stages_ends_as_one_finished_run(qtbot, opened):
+    opened.session.workspace.change_settings(seed=2)
     opened.session.run()
     settle(qtbot, opened)
     entry = opened.session.workspace.current

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QPushButton, QToolTip
+from PySide6.QtWidgets import QPushButton, QToolTip
 
 from markerbench.design import Design, Exclusion
 from markerbench.quality import assess_quality
@@ -16,9 +16,9 @@ from markerbench.settings import Settings
 from markerbench.study import compare
 from markerbench_app.figures.export import Paper, figure_image
 from markerbench_app.figures.quality import quality_figures
-from markerbench_app.widgets.basics import Choice
-from markerbench_app.widgets.cards import FigureCard
-from tests.app.driving import choose, click, settle, turn_to, type_into
+from markerbench_app.widgets.table_view import TableView
+from tests.app.driving import choose, click, named, settle, turn_to, type_into, visible, words_on
+from tests.app.studies import figures
 from tests.simulation import dataset_of, settings_for
 
 VIEWS = ("Overview", "Before and after", "Components", "Missing values", "Heat map")
@@ -48,19 +48,10 @@ def show(qtbot, window):
 @pytest.fixture
 def press(qtbot, window):
     def button_named(name, within=None):
-        buttons = (within or window.workbench.page).findChildren(QPushButton)
-        click(next(b for b in buttons if b.accessibleName() == name and b.isVisible()))
+        click(named(within or window.workbench.page, name, QPushButton))
         settle(qtbot, window)
 
     return button_named
-
-
-def text_of(widget):
-    return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
-
-
-def figures(page):
-    return {c.figure.name: c.figure for c in page.findChildren(FigureCard) if c.isVisible()}
 
 
 def exclusions(window):
@@ -74,15 +65,15 @@ def preprocessing_panel(window):
 
 def place_of(page, row):
     """In the plot of scores."""
-    scores = page.plots[0].figure.numbers()
-    plot = page.plots[0].canvas._plots[0]
+    scores = named(page, "PCA scores").figure.numbers()
+    plot = named(page, "PCA scores").canvas._plots[0]
     return plot.pixel(scores["pc1"].values[row], scores["pc2"].values[row]).toPoint()
 
 
 @pytest.mark.parametrize(("features", "design"), [(30, None), (30, Design()), (1, None)])
 def test_every_view_draws_before_a_run(show, press, features, design):
     page = show(with_an_odd_sample(features), design)
-    assert ("waiting for groups" in text_of(page)) == (design is not None)
+    assert ("waiting for groups" in words_on(page)) == (design is not None)
     for view in VIEWS:
         press(view)
         assert figures(page) and not page.grab().isNull()
@@ -92,7 +83,7 @@ def test_every_view_draws_before_a_run(show, press, features, design):
 def test_scores_are_coloured_by_any_column(show):
     page = show(with_an_odd_sample())
     assert list(figures(page)["pca_scores"].groups) == ["Control", "Disease"]
-    choose(next(c for c in page.findChildren(Choice) if c.accessibleName() == "Colour by"), "age")
+    choose(named(page, "Colour by"), "age")
     labels = figures(page)["pca_scores"].numbers()["label"].values
     assert len(set(labels)) == 5
     for label, age in zip(labels, with_an_odd_sample().annotation("age"), strict=True):
@@ -102,13 +93,13 @@ def test_scores_are_coloured_by_any_column(show):
 
 def test_a_sample_is_named_excluded_and_brought_back(qtbot, window, show, press):
     page = show(with_an_odd_sample())
-    surface, at = page.plots[0].canvas.viewport(), place_of(page, ODD)
+    surface, at = named(page, "PCA scores").canvas.viewport(), place_of(page, ODD)
     QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=at - QPoint(12, 12))
     QTest.mouseRelease(surface, Qt.MouseButton.LeftButton, pos=at + QPoint(12, 12))
     QTest.mouseMove(surface, place_of(page, ODD))
     assert f"s{ODD}<br>group: Disease" in QToolTip.text()
-    assert not page.bar.exclude.isEnabled()
-    QTest.keyClicks(page.bar.reason, "double injection")
+    assert not named(page, "Exclude").isEnabled()
+    QTest.keyClicks(named(page, "Reason for excluding"), "double injection")
     press("Exclude")
     assert exclusions(window) == (Exclusion(row=ODD, reason="double injection"),)
     assert f"s{ODD}" not in figures(page)["pca_scores"].numbers()["sample"].values
@@ -118,18 +109,18 @@ def test_a_sample_is_named_excluded_and_brought_back(qtbot, window, show, press)
 
 def test_the_oddest_sample_is_excluded_from_the_keyboard(qtbot, window, show):
     page = show(with_an_odd_sample())
-    page.list.view.setFocus()
+    visible(page, TableView)[0].setFocus()
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Return):
-        QTest.keyClick(page.list.view, key)
-    assert window.focusWidget() is page.bar.reason
-    type_into(page.bar.reason, "haemolysed")
+        QTest.keyClick(visible(page, TableView)[0], key)
+    assert window.focusWidget() is named(page, "Reason for excluding")
+    type_into(named(page, "Reason for excluding"), "haemolysed")
     assert exclusions(window) == (Exclusion(row=ODD, reason="haemolysed"),)
 
 
 def test_samples_can_be_brought_back_when_none_is_left(window, show, press):
     everyone = tuple(Exclusion(row=row) for row in range(40))
     page = show(with_an_odd_sample(), Design(group="group", exclusions=everyone))
-    page.excluded.view.choose(*range(1, 40))
+    visible(page, TableView)[0].choose(*range(1, 40))
     press("Bring back 39 samples")
     assert exclusions(window) == everyone[:1] and figures(page)
 
@@ -152,7 +143,7 @@ def test_the_processed_table_is_exported(show, press, answer, tmp_path):
     dataset = with_an_odd_sample()
     page = show(dataset)
     press("Before and after")
-    choose(page.stage, "Before scaling")
+    choose(named(page, "Stage to export"), "Before scaling")
     answer(tmp_path / "processed.csv")
     press("Export CSV")
     saved = pd.read_csv(tmp_path / "processed.csv")
@@ -224,7 +215,7 @@ def test_raw_spectra_are_compared_by_culture_with_clicks(qtbot, window, open_stu
     turn_to(window, "Quality")
     settle(qtbot, window)
     press("Set the subject")
-    assert "replicates" not in text_of(window.workbench.page)
+    assert "replicates" not in words_on(window.workbench.page)
     click(window.workbench.settings.panels["Validation"].depths["quick"])
     window.workbench.settings.sections["Methods"].fold.set_open(True)
     for key, tick in window.workbench.settings.panels["Methods"].ticks.items():

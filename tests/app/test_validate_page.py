@@ -9,18 +9,8 @@ from markerbench.presets import PRESETS
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.validate import validation_figures
 from markerbench_app.pages.validate import OfferCard
-from tests.app.driving import choose, click, settle
-from tests.app.studies import (
-    drop_down,
-    figures,
-    headline,
-    show,
-    simulated,
-    tables,
-    view,
-    view_names,
-    visible,
-)
+from tests.app.driving import choose, click, named, settle, visible
+from tests.app.studies import figures, headline, show, simulated, tables, view, view_names
 
 EVERYTHING = {"permutations": 20, "elimination": True, "sweeps": True}
 
@@ -79,7 +69,7 @@ def test_errors_by_scheme_are_those_of_the_held_out_predictions(qtbot, window):
             expected += f" ± {100 * np.std(wrong.reshape(6, -1).mean(axis=1), ddof=1):.1f}"
         assert table[evaluation.scheme.text].values[0] == expected
     view(qtbot, window, "Training and test")
-    choose(drop_down(page, "Validation"), "Test set named by “Set”")
+    choose(named(page, "Validation"), "Test set named by “Set”")
     settle(qtbot, window)
     assert tables(page)["accuracy"]["accuracy"].values[0] == pytest.approx(1 - wrong.mean())
 
@@ -130,3 +120,16 @@ def test_protocols_schemes_and_all_methods_are_reached_by_clicks(qtbot, window):
     settings = workspace.current.settings
     assert settings.methods == tuple(METHODS)
     assert settings.validation.schemes == ("holdout:0.3x20", "holdout:0.33x100")
+
+
+@pytest.mark.parametrize(
+    ("schemes", "expected"),
+    [(("column:Set",), ("column:Set",)), (("column:Set", "3x2", "loo"), ("column:Set", "5x20"))],
+)
+def test_a_depth_keeps_a_named_test_set(qtbot, window, schemes, expected):
+    results = simulated()
+    settings = results.settings.overlaid({"validation": {"schemes": schemes}})
+    window.session.workspace.add(results.dataset, settings)
+    click(window.workbench.settings.panels["Validation"].depths["publication"])
+    validation = window.session.workspace.current.settings.validation
+    assert (validation.schemes, validation.permutations) == (expected, 999)

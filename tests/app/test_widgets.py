@@ -33,11 +33,10 @@ def test_sorting_is_by_value_with_empty_cells_last(view, clicks, rows):
     assert view.content.rows.tolist() == rows
 
 
-def test_search_keeps_the_order_and_selects_the_first_match(qtbot, view):
+def test_search_keeps_the_order_and_selects_the_first_match(view):
     view.sort_by(1)
-    with qtbot.waitSignal(view.row_chosen) as chosen:
-        view.search("ACID")
-    assert chosen.args == [2]
+    view.search("ACID")
+    assert view.chosen.tolist() == [2]
     assert view.content.rows.tolist() == [2, 0]
 
 

@@ -11,15 +11,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
     QApplication,
-    QComboBox,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
-    QPushButton,
 )
 
 from markerbench import study
@@ -30,11 +22,21 @@ from markerbench.presets import PRESETS
 from markerbench_app import preferences, theme
 from markerbench_app.dialogs.export_figure import ExportDialog
 from markerbench_app.figures.catalogue import all_figures
+from markerbench_app.pages.biomarkers import Explorer
 from markerbench_app.widgets.banner import Banner
 from markerbench_app.widgets.basics import Choice
 from markerbench_app.widgets.cards import FigureCard, TableCard
-from tests.app.driving import choose, click, settle, turn_to, type_into
-from tests.app.studies import show, simulated, visible
+from tests.app.driving import (
+    choose,
+    click,
+    press,
+    settle,
+    turn_to,
+    type_into,
+    visible,
+    words_on,
+)
+from tests.app.studies import show, simulated
 
 MARKER = "PC 18:1 <LOD β"
 
@@ -72,18 +74,6 @@ def panel(window, title):
     return window.workbench.settings.panels[title]
 
 
-def shown(parent, kind):
-    return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
-
-
-def text_of(parent):
-    return " ".join(label.text() for label in shown(parent, QLabel))
-
-
-def press(parent, name):
-    click(next(each for each in shown(parent, QPushButton) if each.accessibleName() == name))
-
-
 def rows_of(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -93,10 +83,10 @@ def test_from_a_workbook_to_the_biomarker_list(qtbot, window, workbook, answer, 
     answer(workbook)
     click(window.start.open)
     settle(qtbot, window)
-    assert "48 samples in 3 groups, with 12 features" in text_of(window.workbench.page)
+    assert "48 samples in 3 groups, with 12 features" in words_on(window.workbench.page)
     click(window.workbench.settings.run)
     settle(qtbot, window)
-    assert "separate the 3 groups" in text_of(window.workbench.page)
+    assert "separate the 3 groups" in words_on(window.workbench.page)
     answer(tmp_path / "biomarkers.csv")
     click(window.workbench.export)
     settle(qtbot, window)
@@ -176,7 +166,7 @@ def test_the_selected_feature_is_shown_across_all_groups(qtbot, opened, answer, 
     click(opened.workbench.settings.run)
     page = turn_to(opened, "Biomarkers")
     settle(qtbot, opened)
-    page = page.explorer
+    page = visible(page, Explorer)[0]
     assert opened.session.workspace.results.cohort.groups == ("Disease", "Control")
     assert page.plot.figure.title == MARKER
 
@@ -213,7 +203,7 @@ def test_a_cancelled_run_leaves_no_results(qtbot, opened, held):
     assert opened.session.workspace.results is None
     assert opened.workbench.settings.run.isEnabled()
     page = turn_to(opened, "Compare")
-    qtbot.waitUntil(lambda: "No results yet" in text_of(page))
+    qtbot.waitUntil(lambda: "No results yet" in words_on(page))
 
 
 def test_results_are_marked_when_the_settings_changed_during_the_run(qtbot, opened, held):
@@ -241,10 +231,10 @@ def test_the_browser_goes_back_to_an_earlier_run(qtbot, compared):
     click(panel(compared, "Comparison").ticks["Treated"])
     click(compared.workbench.settings.run)
     settle(qtbot, compared)
-    assert "Disease from Control" in text_of(compared.workbench.page)
+    assert "Disease from Control" in words_on(compared.workbench.page)
     browser = compared.workbench.browser
     click(browser.viewport(), browser.visualItemRect(browser.item(1)).center())
-    qtbot.waitUntil(lambda: "the 3 groups" in text_of(compared.workbench.page))
+    qtbot.waitUntil(lambda: "the 3 groups" in words_on(compared.workbench.page))
     assert compared.workbench.page.stale.isVisible()
 
 
@@ -257,8 +247,8 @@ def test_several_schemes_can_be_run_and_picked(qtbot, opened):
     click(opened.workbench.settings.run)
     settle(qtbot, opened)
     page = opened.workbench.page
-    choose(shown(page, Choice)[0], "Leave one out")
-    qtbot.waitUntil(lambda: "Performance: Leave one out" in text_of(page))
+    choose(visible(page, Choice)[0], "Leave one out")
+    qtbot.waitUntil(lambda: "Performance: Leave one out" in words_on(page))
 
 
 @pytest.mark.parametrize("key", PRESETS)
@@ -315,13 +305,13 @@ def test_no_export_replaces_the_input(qtbot, window, workbook, answer, tmp_path)
 
 def test_a_failed_save_is_reported(qtbot, compared, workbook, answer):
     answer(workbook / "not a folder" / "performance.csv")
-    click(shown(compared.workbench.page, TableCard)[0].export)
+    click(visible(compared.workbench.page, TableCard)[0].export)
     settle(qtbot, compared)
     assert "Could not save" in compared.problem.message.text()
 
 
 def test_the_export_dialog_writes_what_was_chosen(qtbot, compared, answer, tmp_path):
-    click(shown(compared.workbench.page, FigureCard)[0].export)
+    click(visible(compared.workbench.page, FigureCard)[0].export)
     dialog = compared.findChild(ExportDialog)
     qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull())
     choose(dialog.format, "TIFF")
@@ -344,17 +334,13 @@ def test_every_figure_has_its_own_name_and_its_numbers(compared, tmp_path):
 
 def test_figures_follow_the_theme(compared):
     theme.set_mode("dark")
-    cards = shown(compared.workbench.page, FigureCard)
+    cards = visible(compared.workbench.page, FigureCard)
     assert {card.canvas.backgroundBrush().color().name() for card in cards} == {theme.DARK.surface}
 
 
-def test_every_control_has_a_name_and_every_page_fits(qtbot, compared):
-    kinds = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit)
+def test_every_page_fits(qtbot, compared):
     for title in [page.title for page in compared.workbench.pages]:
         page = turn_to(compared, title)
         settle(qtbot, compared)
         assert page.area.horizontalScrollBar().maximum() == 0
-        for control in (each for kind in kinds for each in shown(compared, kind)):
-            inner = isinstance(control, QHeaderView) or isinstance(control.parent(), kinds)
-            assert inner or control.accessibleName(), control
     assert compared.size().toTuple() == (1280, 720)

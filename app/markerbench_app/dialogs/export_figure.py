@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from markerbench.output.files import write_bytes
-from markerbench_app import theme
+from markerbench_app import preferences, theme
 from markerbench_app.dialogs.files import ask_to_save
 from markerbench_app.figures.export import FORMATS, Drawing, Paper, figure_image
 from markerbench_app.figures.figure import Figure
@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
 
     def _controls(self) -> QWidget:
         paper = self._session.paper or Paper()
-        self.format = self._choice("Format", FORMATS, "pdf")
+        self.format = self._choice("Format", FORMATS, preferences.figure_format())
         self.dpi = self._choice("Resolution", _RESOLUTIONS, paper.dpi)
         self.font_size = self._choice("Font size", _FONT_SIZES, paper.style.font_size)
         self.legend = self._choice("Legend", _LEGENDS, paper.style.legend)
@@ -168,6 +168,7 @@ class ExportDialog(QDialog):
     def _save(self) -> None:
         paper, format = self.paper, self.format.value
         self._session.paper = replace(paper, style=replace(paper.style, title=""))
+        preferences.remember_figure_format(format)
         inputs = self._session.inputs()
         with self.problem.showing_input_errors():
             if path := ask_to_save(self, f"{self._figure.name}.{format}", FORMATS[format], inputs):

@@ -1,6 +1,5 @@
 """A locked model's predictions for a new table."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +14,11 @@ from markerbench.notices import InputError, counted, listed
 from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.result_tables import notices_table
 from markerbench.output.table import Table
-from markerbench.reading import read_table
 from markerbench.suffixes import TABLE_SUFFIXES
 from markerbench_app.dialogs.files import ask_to_open
+from markerbench_app.dialogs.importing.dialog import ImportDialog
+from markerbench_app.dialogs.importing.pairing import drafts_of
+from markerbench_app.dialogs.importing.recipe import DOUBT, Draft
 from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
@@ -34,7 +35,6 @@ from markerbench_app.widgets.basics import (
 from markerbench_app.widgets.cards import FigureCard, TableCard
 from markerbench_app.widgets.saving import save_csv, save_workbook
 from markerbench_app.widgets.trial_cards import PredictiveCard, performance_card
-from markerbench_app.workspace import Entry
 
 
 class PredictionDialog(QDialog):
@@ -43,6 +43,7 @@ class PredictionDialog(QDialog):
         self._session, self._locked = session, locked
         self._tables: list[Table] = []
         self._inputs: list[Path] = []
+        self._draft: Draft | None = None  # of the chosen file
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Apply {name}")
         self.problem = Banner("problem")
@@ -52,27 +53,32 @@ class PredictionDialog(QDialog):
             self._use_entry,
             "A data set that is open in the window, with its sample sheets and exclusions.",
         )
-        entries = {entry: entry.dataset.name for entry in session.workspace.state.entries}
+        self.review = button(
+            "Review the import…", self._review, help="Change what a row or column is."
+        )
         self.open_entry.setPlaceholderText("Or an open data set")
-        self.open_entry.offer(entries, None)
         self.open_entry.setFixedWidth(220)
         self.export = button("Export all to Excel", self._export, icon="save")
         self.body = column(spacing=12, margins=(20, 0, 10, 16))
+        close = button("Close", self.reject)
         top = column(
             label(_description(locked), "muted"),
-            row(self.open_table, self.open_entry, None, self.export, button("Close", self.reject)),
+            row(self.open_table, self.open_entry, self.review, None, self.export, close),
             self.problem,
             spacing=10,
             margins=(20, 16, 20, 12),
         )
         self.setLayout(column(top, scrolling(frame(self.body)), spacing=0))
-        self.open_entry.setVisible(bool(entries))
+        self.review.hide()
+        self._offer_entries()
+        session.workspace.changed.connect(self._offer_entries)
         self.resize(session.window.size() * 0.86)
         session.failed.connect(self._report)  # the window's own banner is behind this dialog
         self.finished.connect(lambda: session.jobs.cancel(self))
         self._say(
-            "Choose a table of new samples. Its features are matched by name, in any order. If it "
-            "says which group the samples are in, the model’s performance is measured too."
+            "Choose a table of new samples, with its sample sheet if it has one. Features are "
+            "matched by name, in any order. If the samples’ groups are known, the model’s "
+            "performance is measured too."
         )
 
     def _say(self, text: str) -> None:
@@ -81,33 +87,55 @@ class PredictionDialog(QDialog):
         self.problem.say("")
         self.body.addLayout(column(label(text, "lead"), None), 1)
 
+    def _offer_entries(self) -> None:
+        entries = {entry.key: entry.dataset.name for entry in self._session.workspace.state.entries}
+        chosen = self.open_entry.value if self.open_entry.currentIndex() >= 0 else None
+        self.open_entry.offer(entries, chosen)
+        self.open_entry.setVisible(bool(entries))
+
     def _ask_for_table(self) -> None:
-        paths = ask_to_open(self, TABLE_SUFFIXES)
-        if len(paths) > 1:
-            self.problem.say(
-                "Choose one table. To join a sample sheet, open the table in the window first."
-            )
-        elif paths:
+        if paths := ask_to_open(self, TABLE_SUFFIXES):
             with QSignalBlocker(self.open_entry):
                 self.open_entry.setCurrentIndex(-1)
-            self._predict(partial(read_table, paths[0]), None)
+            self._remember(None)
+            self._say("Reading…")
+            self._session.jobs.start(
+                self, "Reading", lambda _: _one_table(paths), self._use_draft, self._refuse
+            )
 
-    def _use_entry(self, entry: Entry) -> None:
-        self._predict(lambda: entry.dataset, entry.settings.design)
+    def _remember(self, draft: Draft | None) -> None:
+        self._draft = draft
+        self.review.setVisible(draft is not None and draft.can_be_mended)
 
-    def _predict(self, read: Callable[[], Dataset], design: Design | None) -> None:
-        def work(_: object) -> tuple[Dataset, Design, Predictions]:
-            dataset = read()
-            used = design or design_like_training(self._locked, dataset)
-            return dataset, used, predict(self._locked, dataset, used)
+    def _use_draft(self, draft: Draft) -> None:
+        self._remember(draft)
+        if draft.dataset:
+            self._predict(draft.dataset, design_like_training(self._locked, draft.dataset))
+        else:
+            self._refuse(InputError(draft.problem))
 
+    def _review(self) -> None:
+        if self._draft:
+            ImportDialog(self._session, self._draft, use=self._use_draft, parent=self).open()
+
+    def _use_entry(self, key: int) -> None:
+        if entry := self._session.workspace.entry(key):
+            self._remember(None)
+            self._predict(entry.dataset, entry.settings.design)
+
+    def _predict(self, dataset: Dataset, design: Design) -> None:
         self._say("Working…")
         self._session.jobs.start(
-            self, "Predicting", work, lambda made: self._show(*made), self._refuse
+            self,
+            "Predicting",
+            lambda _: predict(self._locked, dataset, design),
+            partial(self._show, dataset, design),
+            self._refuse,
         )
 
     def _refuse(self, error: InputError) -> None:
-        self._say("")
+        advice = "If the table was misread, click “Review the import…” and correct it."
+        self._say("" if self.review.isHidden() else advice)
         self.problem.say(str(error))
 
     def _report(self, error: BaseException) -> None:
@@ -117,7 +145,9 @@ class PredictionDialog(QDialog):
     def _show(self, dataset: Dataset, design: Design, predictions: Predictions) -> None:
         clear(self.body)
         self._inputs = list(map(Path, dataset.source.paths))
-        notices = dict.fromkeys([*predictions.notices, *dataset.notices])
+        # Finding the panel's features has settled which way round the table is.
+        notices = [*predictions.notices, *(each for each in dataset.notices if each.code != DOUBT)]
+        notices = list(dict.fromkeys(notices))
         table = panel_predictions_table(dataset, predictions)
         self._tables = [table, notices_table(tuple(notices))]
         self.body.addWidget(label(predictions.summary, "headline"))
@@ -136,7 +166,7 @@ class PredictionDialog(QDialog):
     def _group_row(self, dataset: Dataset, design: Design) -> QLayout:
         self.groups = Choice(
             "True groups",
-            lambda name: self._predict(lambda: dataset, design.changed(group=name, groups=())),
+            lambda name: self._predict(dataset, design.changed(group=name, groups=())),
             "The column that says which group each sample is in. Predictions do not depend on it.",
         )
         columns = {name: name for name in dataset.sample_annotations}
@@ -181,3 +211,14 @@ def _description(locked: LockedModel) -> str:
         f"{locked.method} on {counted(len(locked.names), 'feature')} ({listed(locked.names)}), "
         f"trained on {locked.trained_on} to tell “{case}” from “{control}”."
     )
+
+
+def _one_table(paths: list[Path]) -> Draft:
+    draft, *others = outcomes = drafts_of(paths)
+    for outcome in outcomes:
+        if isinstance(outcome, InputError):
+            raise outcome
+    if others:
+        raise InputError("These are several tables. Choose one, and any sample sheet for it.")
+    assert isinstance(draft, Draft)
+    return draft

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from markerbench.dataset import Dataset
+from markerbench.design import Design
 from markerbench.notices import InputError
+from markerbench.preprocessing import Preprocessing
 from markerbench.quality import Quality, assess_quality
 from markerbench_app.pages.page import Page
 from markerbench_app.panels.preprocessing import spectra_preset
@@ -14,6 +16,7 @@ from markerbench_app.widgets.basics import button
 from markerbench_app.workspace import Entry
 
 Assessment = Quality | InputError
+Subject = tuple[Dataset, Design, Preprocessing]  # what an assessment depends on
 
 
 class AssessedPage(Page):
@@ -21,8 +24,8 @@ class AssessedPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._known: tuple[object, Assessment] | None = None
-        self._awaited: object = None
+        self._known: tuple[Subject, Assessment] | None = None
+        self._awaited: Subject | None = None
         self._on_show: Dataset | None = None  # if the page shows its assessment
 
     def depends_on(self, entry: Entry) -> object:
@@ -50,11 +53,14 @@ class AssessedPage(Page):
 
     def refresh(self) -> None:
         entry, jobs, slot = self.session.workspace.current, self.session.jobs, (self, "update")
+        if self._known and (entry is None or entry.dataset is not self._known[0][0]):
+            self._known = self._awaited = None
         is_live = entry is not None and entry.dataset is self._on_show and self.isVisible()
         if entry and is_live and self._known and self._known[0] != _subject(entry):
             if self._awaited != _subject(entry) or not jobs.is_running(slot):
                 self._awaited = _subject(entry)
-                jobs.start(slot, "Updating the figures", lambda _: _assess(entry), self._update)
+                update = partial(self._update, _subject(entry))
+                jobs.start(slot, "Updating the figures", lambda _: _assess(entry), update)
             return
         jobs.cancel(slot)
         if is_live:
@@ -62,16 +68,14 @@ class AssessedPage(Page):
                 super().refresh()
             return
         self._on_show = None
-        if entry is None:
-            self._known = None
         super().refresh()
 
-    def _update(self, assessment: Assessment) -> None:
-        self._known = self._awaited, assessment
+    def _update(self, subject: Subject, assessment: Assessment) -> None:
+        self._known = subject, assessment
         self.refresh()
 
 
-def _subject(entry: Entry) -> object:
+def _subject(entry: Entry) -> Subject:
     return entry.dataset, entry.settings.design, entry.settings.preprocessing
 
 

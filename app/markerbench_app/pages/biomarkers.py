@@ -64,11 +64,12 @@ class _Place:
     close_up: str = "Levels"
     wanted: MarkerFilter = field(default_factory=MarkerFilter)
     selected: list[int] = field(default_factory=list)  # features; the first is shown close up
+    is_chosen: bool = False  # by the user; until then each run starts at its own best feature
 
 
 class BiomarkersPage(ResultsPage):
     title = "Biomarkers"
-    promise = "This page will list the features that differ between them."
+    promise = "This page will list the features that differ between the groups."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -86,16 +87,16 @@ class BiomarkersPage(ResultsPage):
     def _fill_views(self, levels: Levels, table: Table) -> None:
         results = levels.results
         place = self._places.setdefault(self.session.workspace.state.current, _Place())
-        self.explorer = Explorer(self, levels, table, place)
-        self.filters = MarkerFilters(
+        explorer = Explorer(self, levels, table, place)
+        filters = MarkerFilters(
             results,
             place.wanted,
-            self.explorer.filter,
-            self.explorer.make_panel,
+            explorer.filter,
+            explorer.make_panel,
             *self._adjusting(results),
         )
-        self.body.addWidget(self.filters)
-        self.cards(self.explorer, grows=True)
+        self.body.addWidget(filters)
+        self.cards(explorer, grows=True)
 
     def _adjusting(self, results: Results) -> list[QWidget]:
         design, parameter = results.settings.design, MarkerOptions.parameters()["covariates"]
@@ -106,15 +107,15 @@ class BiomarkersPage(ResultsPage):
 
         def adjust(covariates: tuple[str, ...]) -> None:
             if entry := self.session.workspace.current:
-                self.covariates.offer(names, covariates)
+                chooser.offer(names, covariates)
                 markers = entry.settings.markers.changed(covariates=covariates)
                 self.session.workspace.change_settings(markers=markers)
                 self.session.run()
 
-        self.covariates = Several(parameter.label, adjust, parameter.help)
-        self.covariates.setFixedWidth(170)
-        self.covariates.offer(names, results.settings.markers.covariates)
-        return [label(parameter.label, "muted", wrap=False), self.covariates]
+        chooser = Several(parameter.label, adjust, parameter.help)
+        chooser.setFixedWidth(170)
+        chooser.offer(names, results.settings.markers.covariates)
+        return [label(parameter.label, "muted", wrap=False), chooser]
 
 
 class Explorer(QWidget):
@@ -132,7 +133,7 @@ class Explorer(QWidget):
             self._restrict(place.wanted)
         except InputError:  # this run lacks what the last one's filter needs
             self._restrict(MarkerFilter())
-        kept = [each for each in place.selected[:1] if each in self._order]
+        kept = [each for each in place.selected[:1] if place.is_chosen and each in self._order]
         place.selected = kept or self._top[:1].tolist() or [int(self._order[0])]
         self.plot = page.figure(levels_figure(levels, place.selected[0]))
         self.plot.canvas.picked.connect(self.select)
@@ -164,7 +165,7 @@ class Explorer(QWidget):
 
     def select(self, features: Sequence[int]) -> None:
         if features:
-            self._place.selected = list(features)
+            self._place.selected, self._place.is_chosen = list(features), True
             self._select_rows()
             self._show_selection()
 
@@ -188,7 +189,7 @@ class Explorer(QWidget):
         if self._following and len(rows := view.chosen):
             current = view.content.rows[view.currentIndex().row()]
             rows = rows[np.argsort(rows != current, kind="stable")]
-            self._place.selected = self._order[rows].tolist()
+            self._place.selected, self._place.is_chosen = self._order[rows].tolist(), True
             self._show_selection()
 
     def _show_selection(self) -> None:
@@ -268,4 +269,4 @@ class Explorer(QWidget):
     def _make_panel(self) -> None:
         session = self._page.session
         build_by_hand(session, self._results.dataset.feature_names, self._place.selected)
-        self._page.session.page_wanted.emit(PanelPage)
+        session.page_wanted.emit(PanelPage)

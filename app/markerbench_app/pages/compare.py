@@ -14,7 +14,7 @@ from markerbench_app.pages.page import ResultsPage, suspected_replicates
 
 class ComparePage(ResultsPage):
     title = "Compare"
-    promise = "This page will say whether they can be told apart, and by which method."
+    promise = "This page will say whether the groups can be told apart, and by which method."
 
     def fill_results(self, results: Results) -> None:
         evaluation = self.pick_scheme(results)

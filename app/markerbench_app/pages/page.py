@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QPushButton, QWidget
 
@@ -152,13 +152,15 @@ class Page(QWidget):
     def figure(self, figure: Figure) -> FigureCard:
         return FigureCard(self.session, figure)
 
-    def empty(self, sentence: str, advice: str, *actions: QPushButton) -> None:
+    def empty(self, sentence: str, advice: str, *actions: QWidget) -> None:
         """In place of all else: why there is nothing to show, and what to do."""
         texts = (label(sentence, "headline"), label(advice, "muted"))
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         icon, buttons = row(None, picture("run", 44), None), row(None, *actions, None)
-        middle = column(None, icon, *texts, buttons, None, spacing=12, margins=(120, 0, 120, 40))
+        for action in actions:
+            buttons.setAlignment(action, Qt.AlignmentFlag.AlignBottom)
+        middle = column(None, icon, *texts, buttons, None, spacing=12, margins=(100, 0, 100, 40))
         self.body.addLayout(middle, 1000)
 
     def later(self, work: Callable[[], Value], fill_rest: Callable[[Value], object]) -> None:
@@ -256,21 +258,27 @@ class ResultsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         restore = button("Restore its settings", self._restore_settings)
-        self.stale = Banner("warning", "", restore, button("Run again", session.run))
+        self._again = button("Run again", session.run)
+        self.stale = Banner("warning", "", restore, self._again)
         self._margin = frame(column(self.stale, margins=(20, 12, 20, 0)))
         self.pinned.addWidget(self._margin)
+        self._was_comparing = False
+        session.jobs.changed.connect(self._follow_jobs)
 
     def fill_results(self, results: Results) -> None:
         raise NotImplementedError
 
     def depends_on(self, entry: Entry) -> object:
-        return entry.run
+        return entry.run.results if entry.run else self.session.is_comparing()
 
     def dataset_shown(self, entry: Entry) -> Dataset:
         """The table may have been imported anew since the run, with other rows."""
         return entry.run.results.dataset if entry.run else entry.dataset
 
     def fill(self, entry: Entry) -> None:
+        if entry.run is None and self.session.is_comparing():
+            self.empty("Comparing the methods…", self.promise)
+            return
         if entry.run is None:
             advice = f"Check the groups on the right, then run the comparison. {self.promise}"
             self.empty("No results yet", advice, button("Run", self.session.run, "primary"))
@@ -287,9 +295,16 @@ class ResultsPage(Page):
     def refresh(self) -> None:
         entry = self.session.workspace.current
         outdated = entry and entry.run and entry.is_stale(entry.run)
+        self._again.setEnabled(not self.session.is_comparing())
         self.stale.say("The settings have changed since these results." if outdated else "")
         self._margin.setVisible(bool(outdated))
         super().refresh()
+
+    def _follow_jobs(self) -> None:
+        if self._was_comparing != self.session.is_comparing():
+            self._was_comparing = not self._was_comparing
+            # Later, because a job that has just ended is yet to hand over its results.
+            QTimer.singleShot(0, self, self.refresh)
 
     def _run_with(self, fix: SubjectFix) -> None:
         self._set_subject(fix)

@@ -55,6 +55,10 @@ class PanelPage(ResultsPage):
         self._prevalence = FIRST_PREVALENCE
         self._last_used = ""  # the control to give the keyboard back to
 
+    def depends_on(self, entry: Entry) -> object:
+        has_panel = entry.run is not None and entry.run.results.panel is not None
+        return super().depends_on(entry), has_panel or self.session.is_comparing()
+
     def fill(self, entry: Entry) -> None:
         super().fill(entry)
         if entry.run is None or entry.run.results.panel is None:
@@ -64,11 +68,13 @@ class PanelPage(ResultsPage):
     def fill_results(self, results: Results) -> None:
         if results.panel:
             self._fill_panel(results, results.panel)
+        elif self.session.is_comparing():
+            self.empty("Working…", "A panel comes after the comparison of the methods.")
         elif results.settings.panel.enabled:
             self.empty(
-                "The panel is not finished yet",
-                "It appears here as soon as it is built. If you stopped the run, start it again.",
-                button("Run again", self.session.run),
+                "The run ended before its panel was built",
+                "Run it again to build the panel.",
+                button("Run again", self.session.run, "primary"),
             )
         elif len(results.cohort.groups) > 2:
             self._offer_pairs(results.cohort.groups)
@@ -92,21 +98,19 @@ class PanelPage(ResultsPage):
             others = {group: group for group in groups if group != chosen}
             case.offer(others, next(iter(others)))
 
-        control, case = Choice("Controls", offer_cases), Choice("Cases", lambda _: None)
+        control, case = Choice("Control", offer_cases), Choice("Case", lambda _: None)
         control.offer({group: group for group in groups}, groups[0])
         offer_cases(groups[0])
-        self.headline(
+        for choice in (control, case):
+            choice.setFixedWidth(170)
+        self.empty(
             "A panel tells cases from controls, so it needs two groups",
             f"This comparison has {len(groups)}. Choose two, and they will be compared on their "
             "own. The present results stay in the list on the left.",
+            field("Control", control),
+            field("Case", case),
+            button("Build a panel", build, "primary"),
         )
-        for choice in (control, case):
-            choice.setFixedWidth(190)
-        action = button("Build a panel", build, "primary")
-        controls = row(field("Controls", control), field("Cases", case), action, None)
-        controls.setAlignment(action, Qt.AlignmentFlag.AlignBottom)
-        self.body.addLayout(controls)
-        self.body.addStretch(1000)
 
     def _fill_panel(self, results: Results, panel: Panel) -> None:
         session, trial = self.session, Trial.held_out(panel)
@@ -117,9 +121,9 @@ class PanelPage(ResultsPage):
         roc = self.figure(panel_roc_figure(trial))
         performance = performance_card(session, trial, panel_performance_table(panel))
         if len(panel.sizes) > 1:
-            self.sizes = self.figure(sizes_figure(panel))
-            self.sizes.canvas.picked.connect(self._resize)
-            self.cards(self.sizes, roc)
+            sizes = self.figure(sizes_figure(panel))
+            sizes.canvas.picked.connect(self._resize)
+            self.cards(sizes, roc)
         predictive = PredictiveCard(session, trial, self._prevalence)
         predictive.prevalence.valueChanged.connect(partial(setattr, self, "_prevalence"))
         calibration = self.figure(calibration_figure(trial))
@@ -154,32 +158,32 @@ class PanelPage(ResultsPage):
 
         def set_size(size: int | str | None) -> None:
             if size == "pick":
-                self.size_choice.offer(sizes, chosen)
+                size_choice.offer(sizes, chosen)
                 self._pick(results)
             elif size != "picked":
                 build_panel(session, size=size, features=())
 
-        self.size_choice = self._choice("size", sizes, chosen, set_size)
-        self.model_choice = self._choice(
+        size_choice = self._choice("size", sizes, chosen, set_size)
+        model_choice = self._choice(
             "method", models, options.method, lambda key: build_panel(session, method=key)
         )
-        self.rule_choice = self._choice(
+        rule_choice = self._choice(
             "threshold",
             rules,
             (options.threshold, options.wanted),
             lambda rule: build_panel(session, threshold=rule[0], wanted=rule[1]),
         )
-        self.lock = button(
+        lock = button(
             "Lock…",
             partial(self._lock, panel.locked),
             "primary",
             help="Save the preprocessing, the model and the threshold as one file, to apply to "
             "new samples.",
         )
-        controls, choices = row(), (self.size_choice, self.model_choice, self.rule_choice)
+        controls, choices = row(), (size_choice, model_choice, rule_choice)
         for choice, share in zip(choices, (15, 20, 18), strict=True):
             controls.addWidget(field(choice.accessibleName(), choice), share)
-        for action in (self.lock, self._apply_button("Apply…")):
+        for action in (lock, self._apply_button("Apply…")):
             controls.addWidget(action, 0, Qt.AlignmentFlag.AlignBottom)
         self.body.addLayout(controls)
         for choice in choices:

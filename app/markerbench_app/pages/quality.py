@@ -141,14 +141,14 @@ class QualityPage(AssessedPage):
             partial(pca_figure, pair=pair),
             distances_figure,
         ]
-        self.plots = plots = [self.figure(draw(samples)) for draw in drawings]
-        self.bar = bar = ExclusionBar(self.session, entry.dataset.sample_names)
+        plots = [self.figure(draw(samples)) for draw in drawings]
+        bar = ExclusionBar(self.session, entry.dataset.sample_names)
         components = quality.components
         beyond = components.beyond_limits & ~quality.is_qc
         order = np.lexsort((-components.t2, quality.is_qc, ~beyond))
         table = sample_quality_table(entry.dataset, quality).take(order)
         caption = "Those beyond a limit come first. Press Enter on selected rows to exclude them."
-        self.list = listing = self.table(table, caption)
+        listing = self.table(table, caption)
         rows = quality.rows[order]
 
         def show_selection() -> None:
@@ -179,20 +179,19 @@ class QualityPage(AssessedPage):
 
     def _list_excluded(self, entry: Entry) -> None:
         if entry.settings.design.exclusions:
-            self.excluded = ExcludedCard(self.session, entry)
-            self.cards(self.excluded)
+            self.cards(ExcludedCard(self.session, entry))
 
     def _steps(self, samples: Samples) -> Card:
-        self.stage = Choice("Stage to export", partial(setattr, self, "_stage"))
-        self.stage.offer(_STAGES, self._stage)
-        self.stage.setFixedWidth(230)
+        stage = Choice("Stage to export", partial(setattr, self, "_stage"))
+        stage.offer(_STAGES, self._stage)
+        stage.setFixedWidth(230)
         *steps, _ = describe(samples.quality.prepared.options)
         caution = (
             "In this table the steps have seen every sample, so do not validate models on it. "
             "A run fits them again on each training set."
         )
         card = Card("Processed table", label(" ".join(steps)), label(caution, "caption"))
-        card.tools.addWidget(self.stage)
+        card.tools.addWidget(stage)
         card.tools.addWidget(button("Export CSV", partial(self._export, samples), icon="save"))
         return card
 

@@ -43,7 +43,8 @@ class ValidatePage(ResultsPage):
     promise = "This page will show how far the result can be trusted."
 
     def depends_on(self, entry: Entry) -> object:
-        return entry.run, entry.dataset, entry.settings  # the expected times follow the settings
+        """The expected times follow the settings."""
+        return super().depends_on(entry), entry.dataset, entry.settings
 
     def fill_results(self, results: Results) -> None:
         views = {

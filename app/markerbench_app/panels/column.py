@@ -5,8 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from markerbench.dataset import Dataset
 from markerbench.notices import InputError
 from markerbench.presets import DEPTHS
+from markerbench.settings import Settings
 from markerbench.study import estimate_seconds
 from markerbench.validation.progress import Monitor
 from markerbench_app.jobs import Job
@@ -47,7 +49,7 @@ class SettingsColumn(QFrame):
         sections = scrolling(frame(column(*self.sections.values(), None, spacing=0)))
         foot = frame(column(self.problem, self.run, margins=(16, 12, 16, 14)), "ruled")
         self.setLayout(column(sections, foot, spacing=0))
-        self._estimated: object = None
+        self._estimated: tuple[Dataset, Settings] | None = None
         self._run_text = "Run"
         session.workspace.changed.connect(self._refresh)
         session.jobs.changed.connect(self._refresh_run)
@@ -55,15 +57,19 @@ class SettingsColumn(QFrame):
 
     def _refresh(self) -> None:
         entry = self._session.workspace.current
-        subject = entry and (entry.dataset, entry.settings)
+        subject = (entry.dataset, entry.settings) if entry else None
         if subject == self._estimated:
             return
-        self._estimated = subject
-        if entry is not None:
-            for section in self.sections.values():
-                section.refresh()
-            work = partial(_expected_seconds, entry)
-            self._session.jobs.start(self, "", work, self._show_times, self._show_problem)
+        earlier, self._estimated = self._estimated, subject
+        if entry is None:
+            self._session.jobs.cancel(self)
+            return
+        if not earlier or earlier[0] is not entry.dataset:
+            self._show_times({})  # another table's would mislead
+        for section in self.sections.values():
+            section.refresh()
+        work = partial(_expected_seconds, entry)
+        self._session.jobs.start(self, "", work, self._show_times, self._show_problem)
 
     def _show_times(self, seconds: Mapping[str, float]) -> None:
         self.problem.say("")

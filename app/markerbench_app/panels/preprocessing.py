@@ -1,6 +1,7 @@
 """How the values are cleaned before any model sees them."""
 
 from contextlib import suppress
+from weakref import ref
 
 from PySide6.QtWidgets import QLabel
 
@@ -68,9 +69,10 @@ class PreprocessingPanel(Panel):
     def refresh(self) -> None:
         dataset, design = self.entry.dataset, self.entry.settings.design
         options, defaults = self.entry.settings.preprocessing, Preprocessing()
-        if self._shown == (dataset, design, options):
+        subject = ref(dataset), design, options  # weakly, or a closed table would stay in memory
+        if self._shown == subject:
             return
-        self._shown = (dataset, design, options)
+        self._shown = subject
         self._effective = effective = effective_preprocessing(self.entry)
         settled = options.changed(table_kind=effective.table_kind, imputation=effective.imputation)
         unusable = dict(unmet_needs(dataset, design, settled))

@@ -60,8 +60,10 @@ class ValidationPanel(Panel):
 
     def refresh(self) -> None:
         dataset, settings = self.entry.dataset, self.entry.settings
-        for key, depth in DEPTHS.items():
-            self.depths[key].setChecked(depth.apply(settings) == settings)
+        deepened = {key: depth.apply(settings) for key, depth in DEPTHS.items()}
+        self.depths["quick"].setEnabled(deepened["quick"] != deepened["standard"])
+        for key, each in self.depths.items():
+            each.setChecked(each.isEnabled() and deepened[key] == settings)
         self._about.setText(self.summary())
         protocols = {key: preset.label for key, preset in PRESETS.items()}
         matching = [key for key, preset in PRESETS.items() if preset.apply(settings) == settings]

@@ -1,6 +1,6 @@
 """A form for any `Options` class, made from what its fields declare."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, get_args, get_origin
 
@@ -59,20 +59,29 @@ class OptionsForm(QWidget):
         self, options: Options, dataset: Dataset, effective: Options | None = None
     ) -> None:
         """`effective`, the options with automatic choices settled, decides which fields apply."""
-        self._shown = (options, dataset, effective)
+        self._shown = options, effective or options
+        self._names = {"column": list(dataset.sample_annotations), "feature": dataset.feature_names}
+        self._show()
+
+    def _show(self) -> None:
+        options, effective = self._shown
         for key, editor in self.editors.items():
             value, parameter = getattr(options, key), self._parameters[key]
-            applies = self._applies(key, effective or options)
+            applies = self._applies(key, effective)
             self._rows[key].setHidden(not applies)
             if isinstance(editor, QCheckBox):
                 editor.setChecked(value)
             elif isinstance(editor, QLineEdit):
                 editor.setText(_typed(value))
             elif isinstance(editor, Several):
-                editor.offer(list(_choices(parameter, dataset)), value)
+                editor.offer(list(self._choices(parameter)), value)
             elif isinstance(editor, Choice) and applies:
                 unset = {None: parameter.unset or "Choose…"} if parameter.unset or not value else {}
-                editor.offer({**unset, **_choices(parameter, dataset)}, value)
+                editor.offer({**unset, **self._choices(parameter)}, value)
+
+    def _choices(self, parameter: Parameter) -> dict[str, str]:
+        names = self._names[parameter.picks] if parameter.picks else ()
+        return {**parameter.choices, **{name: name for name in names}}
 
     def _applies(self, key: str, options: Options) -> bool:
         condition = self._parameters[key].only_if
@@ -104,7 +113,7 @@ class OptionsForm(QWidget):
         try:
             value = TypeAdapter(declared.rebuild_annotation()).validate_python(typed or None)
         except ValidationError:
-            self.show_options(*self._shown)
+            self._show()
             self.problem.say(_what_it_takes(self._parameters[key], declared.annotation))
         else:
             self._edit(key, value)
@@ -112,7 +121,7 @@ class OptionsForm(QWidget):
     def _edit(self, key: str, value: object) -> None:
         with self.problem.showing_input_errors():
             self._action(self._shown[0].changed(**{key: value}))
-        self.show_options(*self._shown)
+        self._show()
 
 
 def _what_it_takes(parameter: Parameter, annotation: object) -> str:
@@ -125,11 +134,3 @@ def _what_it_takes(parameter: Parameter, annotation: object) -> str:
 
 def _typed(value: object) -> str:
     return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def _choices(parameter: Parameter, dataset: Dataset) -> dict[str, str]:
-    names: Sequence[str] = ()
-    if parameter.picks:
-        columns = list(dataset.sample_annotations)
-        names = columns if parameter.picks == "column" else dataset.feature_names
-    return dict([*parameter.choices.items(), *zip(names, names, strict=True)])

@@ -25,9 +25,11 @@ class MarkerList(TableCard):
     def __init__(self, session: Session, results: Results, table: Table) -> None:
         columns = {each.key: each for each in table.columns}
         columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
+        if "compared_group" in columns:  # short headings leave room for q in a small window
+            columns["compared_group"] = replace(columns["compared_group"], label="in")
         folds = not np.isnan(results.biomarkers.group_fold_changes).all()
         change = "log2_fold_change" if folds else "difference"
-        keys = ("feature", "evidence", "compared_group", change, "q_value", "methods_agreeing")
+        keys = ("feature", "evidence", change, "compared_group", "q_value", "methods_agreeing")
         first = [columns.pop(key) for key in keys if key in columns]
         super().__init__(session, replace(table, columns=(*first, *columns.values())), "", table)
         self._order = results.biomarkers.order

@@ -13,7 +13,6 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     Qt,
-    Signal,
 )
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
@@ -131,9 +130,7 @@ class TableModel(QAbstractTableModel):
 
 
 class TableView(QTableView):
-    """Click a heading to sort. `row_chosen` gives the row of the table, however it is sorted."""
-
-    row_chosen = Signal(int)
+    """Click a heading to sort."""
 
     def __init__(self, table: Table, widest: int = 260) -> None:
         super().__init__()
@@ -160,7 +157,6 @@ class TableView(QTableView):
         self.content = TableModel(table)
         self.content.setParent(self)  # or what is connected to it would outlive the view
         self.setModel(self.content)
-        self.selectionModel().currentRowChanged.connect(self._announce)
         self._widths = [self._width_of(column) for column in table.columns[:_MEASURED_COLUMNS]]
         self._share_width()
 
@@ -219,10 +215,6 @@ class TableView(QTableView):
 
     def _choose_first(self, section: int) -> None:
         self.setCurrentIndex(self.content.index(0, section))
-
-    def _announce(self, current: QModelIndex) -> None:
-        if current.isValid():
-            self.row_chosen.emit(int(self.content.rows[current.row()]))
 
     def _width_of(self, column: Column) -> int:
         cells = (column.shown(row) for row in range(min(len(column.values), _MEASURED_ROWS)))

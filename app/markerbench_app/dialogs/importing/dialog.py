@@ -1,12 +1,13 @@
 """How a table is being read, with every guess open to change."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QWidget
 
 from markerbench.dataset import Dataset, SampleKind
 from markerbench.design import group_sizes
@@ -44,11 +45,23 @@ _AXES: tuple[Axis, ...] = ("columns", "rows")
 
 
 class ImportDialog(QDialog):
-    """`key` is that of the open data set which the result will replace, if there is one."""
+    """The result goes into the workspace, in place of the data set with that `key` if any.
 
-    def __init__(self, session: Session, draft: Draft, key: int | None = None) -> None:
-        super().__init__(session.window)
-        self._session, self._key, self._recipe = session, key, draft.recipe
+    If `use` is given, the result goes there instead.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        draft: Draft,
+        key: int | None = None,
+        *,
+        use: Callable[[Draft], object] | None = None,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent or session.window)
+        self._session, self._recipe = session, draft.recipe
+        self._use = use or partial(adopt, session, key=key)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Import {draft.file.name}")
         self.setAccessibleName("Import a table")
@@ -223,7 +236,7 @@ class ImportDialog(QDialog):
     def _finish(self, result: int) -> None:
         self._session.jobs.cancel(self)
         if result == QDialog.DialogCode.Accepted:
-            adopt(self._session, self.draft, self._key)
+            self._use(self.draft)
 
 
 def _headline(dataset: Dataset) -> str:
