@@ -153,6 +153,17 @@ def test_covariates_are_numbers_or_categories_and_gaps_are_left_out():
     assert "s0" in found.notices[0].message
 
 
+def test_pairs_are_adjusted_by_the_slope_within_subjects():
+    subjects, labels = np.divmod(np.arange(50), 2)
+    build = noise(25, seed=1)[subjects, 0]
+    weight = build + noise(50, seed=2)[:, 0] + labels
+    values = noise(50) + (weight + 2 * build)[:, None]
+    dataset = dataset_of(values, labels, subjects, weight=weight, sex=subjects % 2)
+    reduced = np.c_[weight, indicators(subjects)]
+    found = biomarkers_of(dataset, covariates=("weight", "sex"))
+    assert_allclose(found.p_values, nested_f(values, reduced, np.c_[reduced, labels]))
+
+
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [

@@ -81,6 +81,14 @@ def test_effects(dataset, found):
     assert_allclose(found.aucs[1:], np.maximum(areas, 1 - areas))
 
 
+def test_fold_changes_take_zeros_gaps_and_stray_negatives_as_a_fifth_of_the_least(dataset):
+    values = dataset.values[:, 1:].copy()
+    values[LABELS == 0, 0], values[:4, 1], values[3, 2] = 0, np.nan, -5
+    filled = np.where(values > 0, values, np.where(values > 0, values, np.inf).min(axis=0) / 5)
+    expected = np.log2(filled[1::2].mean(axis=0) / filled[::2].mean(axis=0))
+    assert_allclose(biomarkers_of(dataset_of(values, LABELS)).log2_fold_changes, expected)
+
+
 @pytest.mark.parametrize("true", [0.75, 0.95])
 def test_the_interval_of_a_features_auc_covers_the_truth(true):
     shift = np.sqrt(2) * stats.norm.ppf(true)

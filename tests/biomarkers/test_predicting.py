@@ -4,6 +4,7 @@ from operator import attrgetter
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.stats import binomtest
 from sklearn.metrics import recall_score, roc_auc_score
 
 from markerbench.biomarkers import predict
@@ -121,6 +122,11 @@ def test_external_performance_uses_the_samples_whose_group_is_known(locked):
     assert low < auc == pytest.approx(roc_auc_score(labels, predictions.probabilities[2:]))
     assert high > auc
     assert table["sensitivity"].values[0] == recall_score(labels, predictions.calls[2:])
+    specificity = predictions.assessment.metrics["specificity"]
+    cleared = binomtest(int((predictions.calls[2::2] == 0).sum()), 19)
+    assert (specificity.low, specificity.high) == pytest.approx(
+        cleared.proportion_ci(method="wilson")
+    )
     assert codes(predict(locked, NEW.with_annotation("group", "AB" * 20))) == ["no-performance"]
 
 

@@ -114,6 +114,9 @@ def contrast_groups(observed: Observations, pooled: bool) -> Contrast:
     count = observed.n_groups - 1
     indicators = observed.labels[:, None] == np.arange(1, count + 1)
     design = np.column_stack([indicators, np.ones(len(indicators)), observed.covariates])
+    if observed.paired:  # a covariate's slope between subjects need not be its slope within them
+        own_means = means_by(observed.subjects, observed.covariates)[observed.subjects]
+        design = np.column_stack([design, own_means])
     blocks = _usable(_blocks(observed, design), count)
     weights = _inverse(np.vstack([block.design for block in blocks]))[:count]
     ends = np.cumsum([len(block.design) for block in blocks])
