@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 from markerbench.notices import counted
 from markerbench.output.unfinished import is_unfinished
 from markerbench_app import theme
-from markerbench_app.widgets.basics import tooltip
 from markerbench_app.widgets.table_view import Index
+from markerbench_app.widgets.text import tooltip
 from markerbench_app.workspace import Entry, Run, Workspace
 
 _IS_RUN = Qt.ItemDataRole.UserRole

@@ -16,7 +16,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from markerbench_app import theme
-from markerbench_app.widgets.basics import button, column, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import column, row
+from markerbench_app.widgets.text import label
 from markerbench_resources import FOLDER
 
 INDEX = "README.md"

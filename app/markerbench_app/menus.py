@@ -13,7 +13,8 @@ from markerbench import __version__
 from markerbench_app import importing, preferences, theme
 from markerbench_app.dialogs.messages import Message
 from markerbench_app.predicting import apply_model
-from markerbench_app.widgets.basics import button, literal
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.text import literal
 
 if TYPE_CHECKING:
     from markerbench_app.session import Session

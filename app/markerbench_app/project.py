@@ -16,7 +16,7 @@ from markerbench_app.dialogs import files
 from markerbench_app.dialogs.messages import Message
 from markerbench_app.jobs import Job
 from markerbench_app.loading import import_analysis
-from markerbench_app.widgets.basics import button
+from markerbench_app.widgets.controls import button
 from markerbench_app.workspace import State
 
 if TYPE_CHECKING:

@@ -11,18 +11,9 @@ from markerbench.examples import EXAMPLES
 from markerbench_app import preferences
 from markerbench_app.importing import paste_table
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import (
-    button,
-    clear,
-    column,
-    describe,
-    frame,
-    label,
-    picture,
-    row,
-    scrolling,
-    shortened,
-)
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import clear, column, frame, row, scrolling
+from markerbench_app.widgets.text import describe, label, picture, shortened
 
 _WIDTH = 820
 _RECENT_SHOWN = 4

@@ -3,7 +3,9 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from markerbench_app.jobs import Jobs
-from markerbench_app.widgets.basics import button, frame, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import frame, row
+from markerbench_app.widgets.text import label
 
 _STEPS = 1000
 

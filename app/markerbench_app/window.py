@@ -19,7 +19,8 @@ from markerbench_app.session import Session
 from markerbench_app.start import StartPage
 from markerbench_app.status import StatusBar
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import button, column, frame, icon_button
+from markerbench_app.widgets.controls import button, icon_button
+from markerbench_app.widgets.layouts import column, frame
 
 if TYPE_CHECKING:
     from markerbench_app.workbench import Workbench

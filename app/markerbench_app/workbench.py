@@ -10,7 +10,9 @@ from markerbench_app.pages.compare import ComparePage
 from markerbench_app.pages.page import Page, ResultsPage
 from markerbench_app.panels.column import SettingsColumn
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import button, column, describe, frame, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import column, frame, row
+from markerbench_app.widgets.text import describe, label
 
 
 class Workbench(QWidget):

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from markerbench_app.pages import PAGES
-from markerbench_app.widgets.basics import Fold
 from markerbench_app.widgets.cards import FigureCard
+from markerbench_app.widgets.layouts import Fold
 from tests.app.driving import (
     choose,
     choose_action,

@@ -24,8 +24,8 @@ from markerbench_app.dialogs.export_figure import ExportDialog
 from markerbench_app.figures.catalogue import all_figures
 from markerbench_app.pages.biomarkers import Explorer
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Choice
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.drop_downs import Choice
 from tests.app.driving import (
     choose,
     click,

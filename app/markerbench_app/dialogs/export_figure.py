@@ -24,18 +24,10 @@ from markerbench_app.figures.export import FORMATS, Drawing, Paper, figure_image
 from markerbench_app.figures.figure import Figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import (
-    Choice,
-    Count,
-    button,
-    column,
-    field,
-    frame,
-    label,
-    row,
-    scrolling,
-    shortened,
-)
+from markerbench_app.widgets.controls import Count, button
+from markerbench_app.widgets.drop_downs import Choice
+from markerbench_app.widgets.layouts import column, field, frame, row, scrolling
+from markerbench_app.widgets.text import label, shortened
 
 _COLUMNS = {85: "Single column", 114: "One and a half", 174: "Double column", 0: "Custom"}
 # Qt sets type in whole pixels of 0.75 pt, so these are the sizes that a file can really have.

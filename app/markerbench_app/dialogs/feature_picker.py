@@ -11,8 +11,9 @@ from markerbench.notices import counted, listed
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.dialogs.messages import Message
-from markerbench_app.widgets.basics import button, describe, label
+from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.table_view import TableView
+from markerbench_app.widgets.text import describe, label
 
 
 class FeaturePicker(Message):

@@ -7,7 +7,9 @@ import PySide6
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from markerbench import __version__
-from markerbench_app.widgets.basics import Part, button, column, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import Part, column, row
+from markerbench_app.widgets.text import label
 
 
 class Message(QDialog):

@@ -22,18 +22,12 @@ from markerbench_app.dialogs.importing.recipe import DOUBT, Draft
 from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import (
-    Choice,
-    button,
-    clear,
-    column,
-    frame,
-    label,
-    row,
-    scrolling,
-)
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.drop_downs import Choice
+from markerbench_app.widgets.layouts import clear, column, frame, row, scrolling
 from markerbench_app.widgets.saving import save_csv, save_workbook
+from markerbench_app.widgets.text import label
 from markerbench_app.widgets.trial_cards import PredictiveCard, performance_card
 
 

@@ -17,7 +17,7 @@ from markerbench_app.figures.frame import Frame
 from markerbench_app.figures.legend import Legend
 from markerbench_app.figures.plot import EVERYWHERE, Plot, Points
 from markerbench_app.figures.text import Footnotes, Text, line_height
-from markerbench_app.widgets.basics import tooltip
+from markerbench_app.widgets.text import tooltip
 
 SIMULATED = "Simulated data"
 _LONGEST_CATEGORY = 21  # lines of text, which wrap once at 85 mm

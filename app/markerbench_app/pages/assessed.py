@@ -12,7 +12,7 @@ from markerbench_app.pages.page import Page
 from markerbench_app.panels.preprocessing import spectra_preset
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import button
+from markerbench_app.widgets.controls import button
 from markerbench_app.workspace import Entry
 
 Assessment = Quality | InputError

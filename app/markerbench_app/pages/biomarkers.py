@@ -24,21 +24,13 @@ from markerbench_app.figures.figure import Figure
 from markerbench_app.pages.page import ResultsPage
 from markerbench_app.pages.panel import PanelPage, build_by_hand
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import (
-    Card,
-    Several,
-    button,
-    clear,
-    column,
-    describe,
-    frame,
-    label,
-    row,
-    tab_bar,
-)
 from markerbench_app.widgets.cards import FigureCard
+from markerbench_app.widgets.controls import button, tab_bar
+from markerbench_app.widgets.drop_downs import Several
+from markerbench_app.widgets.layouts import Card, clear, column, frame, row
 from markerbench_app.widgets.marker_filters import MarkerFilters
 from markerbench_app.widgets.marker_list import MarkerList
+from markerbench_app.widgets.text import describe, label
 
 _OVERVIEWS = {
     "List": "Every feature, with all the evidence.",

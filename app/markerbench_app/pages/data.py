@@ -19,7 +19,8 @@ from markerbench_app.importing import add_sample_sheet, make_column, review_impo
 from markerbench_app.pages.assessed import AssessedPage, Assessment
 from markerbench_app.panels.preprocessing import effective_preprocessing
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import button, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import row
 from markerbench_app.workspace import Entry
 
 _KINDS = {"intensities": "raw intensities", "logged": "logged or signed", "spectra": "spectra"}

@@ -24,20 +24,12 @@ from markerbench_app.dialogs.importing.recipe import NewColumn
 from markerbench_app.figures.figure import Figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import (
-    Choice,
-    Fold,
-    button,
-    clear,
-    column,
-    frame,
-    label,
-    picture,
-    row,
-    scrolling,
-)
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.focus import keep_tab_stops_together
+from markerbench_app.widgets.layouts import Fold, clear, column, frame, row, scrolling
+from markerbench_app.widgets.text import label, picture
 from markerbench_app.workspace import Entry
 
 Value = TypeVar("Value")

@@ -24,8 +24,11 @@ from markerbench_app.figures.panel import Trial, calibration_figure, panel_roc_f
 from markerbench_app.pages.page import ResultsPage
 from markerbench_app.predicting import apply_model
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import Card, Choice, button, field, icon_button, label, row
+from markerbench_app.widgets.controls import button, icon_button
+from markerbench_app.widgets.drop_downs import Choice
+from markerbench_app.widgets.layouts import Card, field, row
 from markerbench_app.widgets.saving import save_file
+from markerbench_app.widgets.text import label
 from markerbench_app.widgets.trial_cards import FIRST_PREVALENCE, PredictiveCard, performance_card
 from markerbench_app.workspace import Entry
 

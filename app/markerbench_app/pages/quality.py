@@ -26,9 +26,12 @@ from markerbench_app.figures.quality import (
 from markerbench_app.figures.samples import Samples
 from markerbench_app.pages.assessed import AssessedPage, Assessment
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Card, Choice, button, label
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.exclusions import ExcludedCard, ExclusionBar
+from markerbench_app.widgets.layouts import Card
 from markerbench_app.widgets.saving import save_file
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Entry
 
 _STAGES: dict[Stage, str] = {

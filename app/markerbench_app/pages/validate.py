@@ -30,7 +30,9 @@ from markerbench_app.jobs import Job
 from markerbench_app.pages.page import ResultsPage
 from markerbench_app.session import Session
 from markerbench_app.status import duration
-from markerbench_app.widgets.basics import Card, button, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import Card, row
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Entry
 
 Addition = Callable[[Settings], Settings]

@@ -3,8 +3,9 @@
 from markerbench.biomarkers import PanelOptions
 from markerbench.notices import counted
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import button, column
+from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import column
 from markerbench_app.workspace import Workspace
 
 

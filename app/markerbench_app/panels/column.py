@@ -22,7 +22,9 @@ from markerbench_app.panels.validation import ValidationPanel
 from markerbench_app.session import Session
 from markerbench_app.status import duration
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Fold, button, column, frame, label, scrolling
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import Fold, column, frame, scrolling
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Entry
 
 PANELS: list[type[Panel]] = [

@@ -9,8 +9,11 @@ from markerbench.notices import listed
 from markerbench_app import theme
 from markerbench_app.figures.colours import group_colours
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import Choice, clear, column, field, frame, shortened, tick_box
+from markerbench_app.widgets.controls import tick_box
+from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import clear, column, field, frame
+from markerbench_app.widgets.text import shortened
 from markerbench_app.workspace import Workspace
 
 _MOST_LISTED = 2 * MOST_GROUPS  # more, and it is a column of names or numbers

@@ -3,8 +3,8 @@
 from markerbench.biomarkers import MarkerOptions
 from markerbench.notices import listed
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import column
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import column
 from markerbench_app.workspace import Workspace
 
 

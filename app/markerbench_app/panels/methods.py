@@ -10,8 +10,10 @@ from markerbench.options import Options
 from markerbench_app import theme
 from markerbench_app.figures.colours import method_colour
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import Fold, column, frame, label, tick_box
+from markerbench_app.widgets.controls import tick_box
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import Fold, column, frame
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Workspace
 
 

@@ -10,8 +10,10 @@ from markerbench.preprocessing import Preprocessing, resolve
 from markerbench.preprocessing.resolving import unmet_needs
 from markerbench.presets import PRESETS
 from markerbench_app.panels.panel import Panel
-from markerbench_app.widgets.basics import button, column, label
+from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import column
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Entry, Workspace
 
 # The first setting of each stage. The settings are declared in the order in which they act.

@@ -6,7 +6,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from markerbench.validation.schemes import Scheme
-from markerbench_app.widgets.basics import Choice, Count, column, field, icon_button, row
+from markerbench_app.widgets.controls import Count, icon_button
+from markerbench_app.widgets.drop_downs import Choice
+from markerbench_app.widgets.layouts import column, field, row
 
 _KINDS = {
     "kfold": "Cross-validation",

@@ -13,8 +13,11 @@ from markerbench_app.panels.panel import Panel
 from markerbench_app.panels.schemes import SchemeEditor
 from markerbench_app.status import duration
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Choice, Fold, button, column, field, frame, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import Fold, column, field, frame, row
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Workspace
 
 _FURTHER_SCHEMES = ("holdout:0.33x100", "10x1", "7x1", "loo", "5x10")

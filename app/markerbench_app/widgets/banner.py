@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from markerbench.notices import InputError
-from markerbench_app.widgets.basics import column, label, picture, row
+from markerbench_app.widgets.layouts import column, row
+from markerbench_app.widgets.text import label, picture
 
 
 class Banner(QFrame):

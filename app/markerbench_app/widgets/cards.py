@@ -15,9 +15,11 @@ from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.export import Paper, figure_image
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import Card, button, describe, icon_button, label
+from markerbench_app.widgets.controls import button, icon_button
+from markerbench_app.widgets.layouts import Card
 from markerbench_app.widgets.saving import save_csv
 from markerbench_app.widgets.table_view import ROW_HEIGHT, TableView
+from markerbench_app.widgets.text import describe, label
 
 _SHORT_TABLE = 15  # rows; a longer one gets a search box and scrolls
 _TALLEST_PLOT = 230

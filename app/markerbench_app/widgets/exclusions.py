@@ -8,8 +8,10 @@ from markerbench.design import Exclusion
 from markerbench.notices import counted, listed
 from markerbench.output.cohort_tables import exclusions_table
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import button, describe, label, row
 from markerbench_app.widgets.cards import TableCard
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.layouts import row
+from markerbench_app.widgets.text import describe, label
 from markerbench_app.workspace import Entry
 
 

@@ -10,16 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from markerbench.dataset import Dataset
 from markerbench.options import Options, Parameter
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import (
-    Choice,
-    Fold,
-    Several,
-    column,
-    describe,
-    field,
-    frame,
-    tick_box,
-)
+from markerbench_app.widgets.controls import tick_box
+from markerbench_app.widgets.drop_downs import Choice, Several
+from markerbench_app.widgets.layouts import Fold, column, field, frame
+from markerbench_app.widgets.text import describe
 
 
 class OptionsForm(QWidget):

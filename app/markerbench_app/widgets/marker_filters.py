@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QWidget
 from markerbench.biomarkers import MarkerFilter
 from markerbench.results import Results
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import Choice, button, column, frame, label, row
+from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.form import OptionsForm
+from markerbench_app.widgets.layouts import column, frame, row
+from markerbench_app.widgets.text import label
 
 _SELECTIONS = {
     MarkerFilter(): "All features",

@@ -12,9 +12,10 @@ from markerbench.notices import counted
 from markerbench.output.table import Table, spreadsheet_text
 from markerbench.results import Results
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import describe, give_menu
 from markerbench_app.widgets.cards import TableCard
+from markerbench_app.widgets.controls import give_menu
 from markerbench_app.widgets.saving import save_csv, save_workbook
+from markerbench_app.widgets.text import describe
 
 _IDENTIFIER = re.compile(r"hmdb|kegg|chebi|pubchem|inchi|lipid.?maps|refmet|\bcas\b", re.IGNORECASE)
 

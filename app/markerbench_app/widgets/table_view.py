@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from markerbench.arrays import Indices, Mask, Vector
 from markerbench.output.table import Column, Table, spreadsheet_cells, spreadsheet_text
-from markerbench_app.widgets.basics import tooltip
+from markerbench_app.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 30

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QDoubleSpinBox
 from markerbench.output.table import Column, Table
 from markerbench_app.figures.panel import Trial, predictive_figure
 from markerbench_app.session import Session
-from markerbench_app.widgets.basics import describe, label, row
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.layouts import row
+from markerbench_app.widgets.text import describe, label
 
 FIRST_PREVALENCE = 10.0  # per cent
 

@@ -21,20 +21,10 @@ from markerbench_app.dialogs.importing.preview import Preview, lines_name
 from markerbench_app.dialogs.importing.recipe import Draft, NewColumn
 from markerbench_app.session import Session
 from markerbench_app.widgets.banner import Banner
-from markerbench_app.widgets.basics import (
-    Choice,
-    MenuButton,
-    button,
-    clear,
-    column,
-    field,
-    frame,
-    icon_button,
-    label,
-    row,
-    scrolling,
-    tick_box,
-)
+from markerbench_app.widgets.controls import button, icon_button, tick_box
+from markerbench_app.widgets.drop_downs import Choice, MenuButton
+from markerbench_app.widgets.layouts import clear, column, field, frame, row, scrolling
+from markerbench_app.widgets.text import label
 
 _MARKS: dict[str | None, str] = {".": "Point (1.5)", ",": "Comma (1,5)"}
 _DIFFERS = (

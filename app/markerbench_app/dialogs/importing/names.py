@@ -14,19 +14,11 @@ from markerbench.reading import column_from_names, name_parts
 from markerbench.reading.grid import distinct_headings
 from markerbench_app.dialogs.importing.recipe import NewColumn
 from markerbench_app.dialogs.messages import Message
-from markerbench_app.widgets.basics import (
-    Choice,
-    button,
-    clear,
-    column,
-    describe,
-    field,
-    label,
-    row,
-    shortened,
-    tick_box,
-)
+from markerbench_app.widgets.controls import button, tick_box
+from markerbench_app.widgets.drop_downs import Choice
+from markerbench_app.widgets.layouts import clear, column, field, row
 from markerbench_app.widgets.table_view import TableView
+from markerbench_app.widgets.text import describe, label, shortened
 
 _USES = {"group": "Group", "subject": "Subject", "batch": "Batch", None: "Other annotation"}
 _MOST_PARTS = 10

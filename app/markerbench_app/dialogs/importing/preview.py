@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from markerbench.dataset import SampleKind
 from markerbench.reading import ROLE_LABELS, Axis, Grid, Layout, Role, column_letters
 from markerbench_app import theme
-from markerbench_app.widgets.basics import describe, tooltip
 from markerbench_app.widgets.table_view import Index
+from markerbench_app.widgets.text import describe, tooltip
 
 ROLE_COLOURS: dict[Role, str] = {
     "sample": "#8a93a6",
