@@ -197,6 +197,17 @@ MINIATURES |= {
         ),
         *("Plain table", NAMES, True),
     ),
+    "compound discoverer with related tables": (
+        table(
+            f"Tags|Checked|Name|{each('Area: {}.raw (F1)')}",
+            "|FALSE|{name}|{values}\n|Tags|Checked|RT|Area|Study File ID\n||FALSE|2.5|100|F1",
+        ),
+        *("Compound Discoverer", NAMES, True),
+    ),
+    "skyline with MS1 areas": (
+        table(f"Molecule Name|{each('{} Total Area MS1')}", "{name}|{values}"),
+        *("Skyline", NAMES, True),
+    ),
     "tidyr": (
         "id|Group|name|value\n"
         + "".join(

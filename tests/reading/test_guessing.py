@@ -214,3 +214,59 @@ def test_samples_in_columns_are_all_kept_and_nothing_else(text):
     dataset = read_text(text)
     assert dataset.sample_names == ("WT1", "WT2", "KO1", "KO2")
     assert dataset.values.T.tolist() == [[1.5, 2.5, 3.5, 4.5], [50.5, 60.5, 70.5, 80.5]]
+
+
+SUGAR = np.linspace(4.1, 7.4, N).round(1)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("written", ["%.2f", "%.8g", "%.0f"])
+def test_a_column_rounded_unlike_the_measurements_is_a_covariate_at_either_end(written, turned):
+    areas = {name: np.char.mod(written, values * 1234.567) for name, values in METABOLITES.items()}
+    dataset = read_columns({"Group": LABELS, "Zucker": SUGAR, **areas, "Fett": SUGAR + 1}, turned)
+    assert dataset.feature_names == tuple(METABOLITES)
+    assert "“Zucker” and “Fett”" in notice(dataset, "not-features")
+
+
+def test_amid_the_measurements_it_is_pointed_out():
+    assert "Zucker" in notice(read_columns(amid({"Zucker": SUGAR})), "odd-features")
+
+
+@pytest.mark.parametrize("written", ["%.3g", "%.1f"])
+def test_a_small_feature_rounded_like_the_rest_stays(written):
+    columns = {"trace": SUGAR, **{name: 12345.678 * values for name, values in METABOLITES.items()}}
+    columns = {name: np.char.mod(written, values) for name, values in columns.items()}
+    assert read_columns({"Group": LABELS, **columns}).feature_names == tuple(columns)
+
+
+def test_covariates_are_told_by_their_units_or_by_the_labels_beyond_them():
+    odd = measurements(["Zucker", "Fett", "Follow-up (months)", "Lead (mg/kg)"])
+    columns = {"Group": LABELS, "Zucker": odd.pop("Zucker"), "Sex": list("FM" * 6)}
+    last = {"Smoker": ["yes", "no", "no"] * 4, "Fett": odd.pop("Fett")}
+    dataset = read_columns({**columns, **amid(odd), **last})
+    assert set(dataset.feature_names) == {*METABOLITES, "Lead (mg/kg)"}
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    "summaries",
+    [["Mean", "SD", "Mean", "SD"], ["WT mean", "WT SD", "FC KO/WT", "p"]],
+    ids=["repeated", "named"],
+)
+def test_summaries_of_each_group_are_no_samples(summaries, turned):
+    wt, ko = ([f"{group}{n}" for n in range(4)] for group in ("WT", "KO"))
+    dataset = read_columns(METABOLITES, turned, [*wt, *summaries[:2], *ko, *summaries[2:]])
+    assert dataset.sample_names == (*wt, *ko)
+
+
+def test_a_standard_diet_is_no_standard_deviation():
+    names = [f"m{n} {diet}" for n in range(6) for diet in ("SD", "HFD")]
+    assert (
+        groups(read_columns({"Diet": ["SD", "HFD"] * 6, **METABOLITES}, names=names)).count("SD")
+        == 6
+    )
+
+
+def test_a_group_in_merged_cells_holds_for_the_rows_below():
+    dataset = read_columns({"Group": ["wt", *[""] * 4, "ko", *[""] * 6], **METABOLITES})
+    assert groups(dataset) == ("wt",) * 5 + ("ko",) * 7

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from markerbench.arrays import Mask
 from markerbench.dataset import Annotations, Dataset, Roles
 from markerbench.notices import InputError
 from markerbench.reading import checks, headings
-from markerbench.reading.grid import Cells, distinct_headings
+from markerbench.reading.grid import Cells, carried_down, distinct_headings
 from markerbench.reading.headings import words
 from markerbench.reading.labels import with_group_from_names, with_label_notices, with_signed_pairs
 from markerbench.reading.layout import ABOUT_FEATURES, ABOUT_SAMPLES, DESIGN_ROLES, Axis, Reading
@@ -92,7 +91,7 @@ def sample_columns(reading: Reading) -> tuple[tuple[str, ...], Lines]:
     names = tuple(name or f"Sample {number}" for number, name in enumerate(written, 1))
     for line, (heading, labels) in columns.items():
         if line in layout.carried:
-            labels = tuple(accumulate(labels, lambda above, label: label or above))
+            labels = carried_down(labels)
         columns[line] = heading, as_labels(labels)
     return names, {line: column for line, column in columns.items() if any(column[1])}
 

@@ -24,6 +24,7 @@ from markerbench.reading.numbers import (
     TEXT,
     fits_either_mark,
 )
+from markerbench.reading.precision import written_otherwise
 
 _CELLS_NAMED = 5
 _LINES_NAMED = 20
@@ -111,9 +112,9 @@ def odd_ones_out(dataset: Dataset, reading: Reading) -> Iterator[Notice]:
         opening = dataset.values[:_SAMPLES_LOOKED_AT]
         whole = ~(opening % 1 > 0).any(axis=0)
         varied = whole & ((opening > 0).mean(axis=0) > 0.4) & (opening != opening[0]).any(axis=0)
-        odd = list(compress(dataset.feature_names, varied))
-        if odd and whole.sum() <= min(_MOST_ODD_FEATURES, dataset.n_features / 3):
-            message = f"Read as features, although only they hold whole numbers: {listed(odd)}."
+        varied &= whole.sum() <= min(_MOST_ODD_FEATURES, dataset.n_features / 3)
+        if odd := list(compress(dataset.feature_names, varied | written_otherwise(opening))):
+            message = f"Read as features, although rounded unlike the others: {listed(odd)}."
             yield Notice("odd-features", "warning", message, remedy)
 
 

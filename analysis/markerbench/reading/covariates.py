@@ -12,6 +12,7 @@ from markerbench.reading.grid import Cells
 from markerbench.reading.headings import words
 from markerbench.reading.layout import Reading, Role
 from markerbench.reading.numbers import BELOW_LIMIT, NUMBER, TEXT
+from markerbench.reading.precision import written_otherwise
 from markerbench.reading.roles import same_split
 from markerbench.reading.spectra import position
 
@@ -26,7 +27,8 @@ def guess_columns(
     n_numbers, n_words = (kinds == NUMBER).sum(axis=0), (kinds == TEXT).sum(axis=0)
     meanings = [words(titles[column]) for column in columns]
     is_text = n_words > np.maximum(n_numbers, (kinds == BELOW_LIMIT).any(axis=0))
-    is_fact = is_text | np.array(headings.describing_samples(meanings))
+    is_headed = np.array(headings.describing_samples(meanings))
+    is_fact = is_text | is_headed
     is_fact |= np.array([bool(headings.SUMMARY.fullmatch(meaning)) for meaning in meanings])
 
     def values(index: int) -> Vector:
@@ -46,14 +48,21 @@ def guess_columns(
     positions = np.isfinite([position(titles[column]) for column in columns[candidates]])
     in_series = np.array(headings.in_series(meanings, fewest=3))
     is_spectrum = len(candidates) > 20 and positions.mean() > 0.8
+    is_typed = np.zeros(len(columns), dtype=bool)
+    is_typed[candidates] = written_otherwise(
+        cells.numbers[np.ix_(samples[:50], columns[candidates])]
+    )
     for edge in (candidates[:EDGE], candidates[::-1][:EDGE]):
         for index in edge:
             off_axis = is_spectrum and np.isnan(position(titles[columns[index]]))
             is_label = is_codes(values(index), most_codes) or is_index(values(index))
-            if not (off_axis or (is_label and not in_series[index])):
+            if not (off_axis or ((is_label or is_typed[index]) and not in_series[index])):
                 break
             is_fact[index] = True
-    is_fact |= _before_the_groups(meanings, is_fact) & ~in_series
+    has_labels = is_headed & is_text
+    has_labels |= is_fact & [bool(headings.GROUP.search(meaning)) for meaning in meanings]
+    beyond = _ahead_of(has_labels, is_fact) | _ahead_of(has_labels[::-1], is_fact[::-1])[::-1]
+    is_fact |= beyond & ~in_series
     roles: dict[int, Role] = {
         column: "annotation" if fact else "feature"
         for column, fact in zip(columns.tolist(), is_fact, strict=True)
@@ -146,11 +155,9 @@ def with_annotations(reading: Reading, names: Collection[str]) -> Reading:
     return without_copies(replace(reading, layout=layout))
 
 
-def _before_the_groups(meanings: list[str], is_fact: Mask) -> Mask:
-    """A few numeric columns ahead of the group column are covariates, if features follow."""
-    before = np.zeros(len(meanings), dtype=bool)
-    for index, meaning in enumerate(meanings[:EDGE]):
-        is_early = 4 * (~is_fact[:index]).sum() < (~is_fact[index:]).sum()
-        if is_fact[index] and is_early and headings.GROUP.search(meaning):
-            before[:index] = True
-    return before
+def _ahead_of(is_label: Mask, is_fact: Mask) -> Mask:
+    """A few numeric columns ahead of a column of labels are covariates, if features follow."""
+    ahead = np.zeros(len(is_fact), dtype=bool)
+    for index in np.flatnonzero(is_label[:EDGE]):
+        ahead[:index] |= 4 * (~is_fact[:index]).sum() < (~is_fact[index:]).sum()
+    return ahead

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import count, islice
+from itertools import accumulate, count, islice
 from typing import Self
 
 import numpy as np
@@ -119,9 +119,17 @@ class Grid:
         return not any(line.replace(SEPARATOR, "").strip() for line in self._lines)
 
     def with_row(self, index: int, cells: Sequence[str]) -> "Grid":
-        return Grid(
-            [*self._lines[:index], joined(cells), *self._lines[index + 1 :]], self.delimiter
-        )
+        lines = [*self._lines[:index], joined(cells), *self._lines[index + 1 :]]
+        grid = Grid(lines, self.delimiter)
+        grid.ends_open = self.ends_open
+        return grid
+
+    def without(self, columns: Iterable[int]) -> "Grid":
+        """With these columns emptied, so that every other cell keeps its address."""
+        kept = np.ones(self.width, dtype=bool)
+        kept[list(columns)] = False
+        rows = (np.array(self.written(row), dtype=object) for row in range(self.height))
+        return Grid((joined(np.where(kept, row, "").tolist()) for row in rows), self.delimiter)
 
     @cached_property
     def decimal(self) -> DecimalMark | None:
@@ -217,6 +225,11 @@ class Cells:
         if self.decimal == "," and "," in text and read_cell(text, ",")[0] == NUMBER:
             return text.replace(".", "").replace(",", ".")
         return text
+
+
+def carried_down(labels: Sequence[str]) -> tuple[str, ...]:
+    """Each empty label takes the one before it, as in merged cells."""
+    return tuple(accumulate(labels, lambda before, label: label or before))
 
 
 def distinct_headings(headings: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

@@ -18,11 +18,27 @@ from markerbench.reading.headings import words
 from markerbench.reading.layout import DESIGN_ROLES, Axis, Layout, Reading, Role
 from markerbench.reading.numbers import EMPTY, NUMBER, TEXT
 from markerbench.reading.orientation import CONVINCING, evidence_for_rows
+from markerbench.reading.quantities import one_quantity
 from markerbench.reading.roles import suggest_roles
 from markerbench.reading.spectra import is_monotonic
+from markerbench.reading.unaligned import repeated_keys, require_single_table
 
 
 def plain_table(cells: Cells, name: str, samples_in: Axis | None = None) -> Reading:
+    top = header_row(cells, name)
+    require_single_table(cells, top)
+    keys = repeated_keys(cells, top)
+    choice = one_quantity(cells, top)
+    # The first of several equal axes stays, as it names the features.
+    left_out = {*choice.left_out, *keys[1:]} - set(keys[:1])
+    shown = choice.cells.grid
+    reading = _guessed(
+        replace(cells, grid=shown.without(left_out) if left_out else shown), name, samples_in
+    )
+    return replace(reading, grid=shown, notices=(*reading.notices, *choice.notices))
+
+
+def _guessed(cells: Cells, name: str, samples_in: Axis | None) -> Reading:
     top = header_row(cells, name)
     if not (cells.kinds[top + 1 :] != EMPTY).any():
         raise InputError(f"{name} has only one row. Export it again with its measurements.")
@@ -48,6 +64,8 @@ def plain_table(cells: Cells, name: str, samples_in: Axis | None = None) -> Read
         if holds_units(cells, top + 1) and layout.rows[top + 1] == "feature":
             layout = layout.with_role("rows", [top + 1], "ignored")
         layout = _with_labels_above_runs(cells, layout, top)
+    else:
+        layout = _with_labels_beside_runs(cells, layout, top)
     return with_design(without_copies(Reading(cells.grid, layout, notices=tuple(notices))))
 
 
@@ -116,13 +134,17 @@ def _roles(cells: Cells, rows: Indices, columns: Indices) -> tuple[list[Role], l
         and headings.in_series(names, fewest=2)[0]
         and not (wordy[0] or is_monotonic(first) or is_index(first))
     )
+    is_summary = np.array(headings.summaries(names))
+    if len(columns) > 1 and not numeric[1]:  # the names may follow the groups
+        second_cells = cells.column(int(columns[1]))
+        is_summary |= headings.summaries([words(second_cells[row]) for row in rows])
     in_head = True
-    for index, (row, heading) in enumerate(zip(rows.tolist(), names, strict=True)):
+    for index, row in enumerate(rows.tolist()):
         if (index == 0 and not opens_with_a_sample) or is_fact[index] or (in_head and wordy[index]):
             row_roles[row] = "feature_annotation"
         elif wordy[index] and (not cells.is_turned or (block[index] != NUMBER).all()):
             row_roles[row] = "feature_annotation" if cells.is_turned else "sample"
-        elif (times[heading] == 1 and headings.SUMMARY.search(heading)) or (
+        elif is_summary[index] or (
             in_head and blank[index] and not cells.is_turned and (kinds[index, 1:] == EMPTY).all()
         ):
             row_roles[row] = "ignored"
@@ -197,8 +219,22 @@ def _with_labels_above_runs(cells: Cells, layout: Layout, top: int) -> Layout:
     for row in range(max(top - 1, 0), min(top + 2, cells.height)):
         if row == top or layout.rows[row] == "feature":
             continue
-        line = cells.row(row)
-        labels = [line[column] for column in samples if line[column]]
-        if 2 <= len(labels) == len(set(labels)) <= len(samples) / 2 and line[samples[0]]:
+        if _labels_runs(cells.row(row), samples):
             return replace(layout.with_role("rows", [row], "annotation"), carried=frozenset([row]))
     return layout
+
+
+def _with_labels_beside_runs(cells: Cells, layout: Layout, top: int) -> Layout:
+    """Or beside it. Only the groups are carried down, as a column of notes looks the same."""
+    samples = layout.having("sample")
+    groups = (
+        c for c in layout.having("annotation") if headings.GROUP.search(words(cells.text(top, c)))
+    )
+    carried = (c for c, line in cells.columns(groups).items() if _labels_runs(line, samples))
+    return replace(layout, carried=frozenset(carried))
+
+
+def _labels_runs(line: list[str], samples: list[int]) -> bool:
+    labels = [line[sample] for sample in samples if line[sample]]
+    is_sparse = 2 <= len(labels) == len(set(labels)) <= len(samples) / 2
+    return is_sparse and bool(line[samples[0]])

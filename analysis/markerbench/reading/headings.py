@@ -23,7 +23,8 @@ _BOOKKEEPING = (
 _COVARIATE = (
     rf"age|bmi|{_SEX}|weight|height|body (weight|mass)|waist|smok\w+|alcohol (consumption|use"
     r"|intake)|race|ethnicity|dose|stage|grade|osmolality|survival|sbp|dbp|blood pressure"
-    r"|cage|litter|site|cent(re|er)|hospital"
+    r"|cage|litter|site|cent(re|er)|hospital|p ?h$|hb ?a1c|homa|temperature|duration"
+    r"|specific gravity|storage|heart rate|systolic|diastolic|whr|tumou?r (size|volume)"
 )
 
 GROUP = re.compile(rf"\b({_GROUP})\b(?! code)|^(type|y|dx)$")
@@ -42,9 +43,9 @@ BOOKKEEPING = re.compile(rf"\b({_BOOKKEEPING}|age|bmi|protocol|term|unit|paramet
 SPECTRAL_AXIS = re.compile(r"^(wave ?(number|length)s?|raman ?shift|chemical shift|ppm|nm|cm 1)\b")
 FEATURE_NAME = re.compile(
     rf"^(metabolites?|compounds?|features?|analytes?|lipids?|molecules?|biochemical|genes?"
-    rf"|proteins?|variables?|peaks?|bins?|metabolite identification|lipid species){_ID}$"
+    rf"|proteins?|variables?|peaks?|bins?|metabolite identification|lipid (species|ion)){_ID}$"
 )
-MASS = re.compile(r"^(row |average |precursor )?(m ?z|mzmed|mass to charge|calc mw|mass)$")
+MASS = re.compile(r"^(row |average |precursor |calc )?(m ?z|mzmed|mass to charge|calc mw|mass)$")
 RETENTION = re.compile(r"^(row |average )?(rt|rtmed|ret(ention)? ?time)( (min|s|sec|minutes))?$")
 _ABOUT_FEATURE = re.compile(
     rf"{MASS.pattern}|{RETENTION.pattern}|^(hmdb|kegg|pubchem|chebi|cas|inchi ?key|inchi|smiles"
@@ -64,10 +65,14 @@ SUMMARY = re.compile(
     r"^((grand )?total|sum|mean|average|avg|median|sd|st ?dev|std dev|sem|(qc )?(cv|rsd)|min|max"
     r"|(adj )?[pq] ?val(ue)?|fdr|vip|(log ?2 ?)?(fold ?change|fc))$|^(mean|average|stdev) [a-z]"
 )
+_GROUP_MEAN = re.compile(r"(.+) (mean|average|avg|median)")
+_BESIDE_MEANS = re.compile(r"p|t ?test|(log ?2 ?)?(fc|fold change|ratio)( \D+)?")
 _OPENS_METADATA = rf"({_COVARIATE}|{_GROUP}|{_SUBJECT}|{_TIME}|{_BOOKKEEPING}|sample|attribute)"
 _METADATA = re.compile(
     rf"^{_OPENS_METADATA}\d?\b(?! (hormone|protein)\b)"
     r"|\b(id|order|batch|age|bmi|class|group|label|weight|date|code)$"
+    # No concentration has such a unit. “mg kg” is one, and “mm” may be mM.
+    r"|^\D+ (years|yrs|months|weeks|days|mm ?hg|bpm|(?<![gl] )kg( m[2²])?)$"
     r"|^(y|dx|qc|type|set|row|unnamed 0|sampleid|sampletype|injectionorder|runorder|batchid)$"
 )
 
@@ -80,6 +85,23 @@ def words(heading: str) -> str:
 
 def describes_features(heading: str) -> bool:
     return bool(_ABOUT_FEATURE.search(heading) or FEATURE_NAME.search(heading))
+
+
+def summaries(names: Sequence[str]) -> list[bool]:
+    """Which of the samples' names belong to a mean, a p-value or the like."""
+    stems = {found[1] for name in names if (found := _GROUP_MEAN.fullmatch(name))}
+    spreads = {f"{stem} {spread}" for stem in stems for spread in ("sd", "stdev", "sem", "cv")}
+    plain = {name for name in names if SUMMARY.search(name) or _GROUP_MEAN.fullmatch(name)}
+    if plain:
+        plain |= spreads | set(filter(_BESIDE_MEANS.fullmatch, names))
+    # Among labels that repeat, “SD” is a standard diet.
+    others = [name for name in names if name and name not in plain]
+    are_names = 2 * len(set(others)) > len(others) + 1
+    times = Counter(names)
+    return [
+        name in plain and (times[name] == 1 or (are_names and times[name] < len(others) / 2))
+        for name in names
+    ]
 
 
 def is_numbered(heading: str) -> bool:

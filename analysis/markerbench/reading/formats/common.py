@@ -14,6 +14,7 @@ from markerbench.reading.grid import Cells
 from markerbench.reading.headings import SUMMARY, describes_peaks, words
 from markerbench.reading.layout import Axis, Layout, Reading, Role
 from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, NUMBER, TEXT
+from markerbench.reading.quantities import quantity_notice
 from markerbench.reading.sheets import as_sheet
 
 _ROWS_SEARCHED = 40
@@ -145,8 +146,7 @@ def with_samples_headed(
 
 
 def noting(reading: Reading, quantity: str) -> Reading:
-    notice = Notice("quantity", "info", f"The values are the file's {quantity}.")
-    return replace(reading, notices=(*reading.notices, notice))
+    return replace(reading, notices=(*reading.notices, quantity_notice(quantity)))
 
 
 def filled_lines(cells: Cells, rows: Iterable[int], columns: Sequence[int]) -> list[int]:

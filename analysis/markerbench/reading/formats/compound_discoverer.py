@@ -8,6 +8,7 @@ from markerbench.reading.formats.common import (
     find_header,
     with_samples_headed,
 )
+from markerbench.reading.grid import Cells
 from markerbench.reading.layout import Reading
 
 _FILE = r" (.+?)(?:\.raw)?(?: \(F\d+\))?"
@@ -22,5 +23,16 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     row, header = found
     per_sample = find_all(header, r".*\(F\d+\)|(Norm\. |Group )?Area: .*")
     name = find(header, "Name")
-    reading = features_in_rows(cells, "Compound Discoverer", row, [], name=name, ignored=per_sample)
+    rows = _main_rows(cells, row, header)
+    reading = features_in_rows(
+        cells, "Compound Discoverer", row, [], name=name, ignored=per_sample, rows=rows
+    )
     return with_samples_headed(reading, header, _QUANTITIES)
+
+
+def _main_rows(cells: Cells, top: int, header: list[str]) -> list[int] | None:
+    """Related tables may be exported too, below each compound and one column to the right."""
+    checked = find(header[:-1], "Checked")
+    if checked is None or "Checked" not in cells.column(checked + 1):
+        return None
+    return [row for row in find_all(cells.column(checked), "(?!Tags).+") if row > top]

@@ -12,22 +12,26 @@ from markerbench.reading.formats.common import features_in_rows, find, find_all,
 from markerbench.reading.grid import Cells, Grid, joined, require_within_limits
 from markerbench.reading.layout import Reading
 from markerbench.reading.numbers import NUMBER, STORED_NUMBER, DecimalMark, read_cells
+from markerbench.reading.unaligned import ALIGN_THEM
 
 _NAME = "([ _.]?(name|id))?"
 _SAMPLE = (f"replicate{_NAME}", f"sample{_NAME}", f"file{_NAME}")
 _SUBJECT = f"(subject|patient|animal|mouse){_NAME}|id"
+_MASS = "m/?z|mass"
 _COMPOUND = (
     f"molecule{_NAME}",
     "peptide( modified)?( sequence)?",
     f"(compound|metabolite|analyte|component|feature|lipid|variable|parameter){_NAME}",
     "name",
+    r"(wave ?(number|length)|raman ?shift|ppm)( ?[(\[].*)?",
+    _MASS,
 )
 _VALUE = (
     "(peak[ _.]?)?area",
     "total[ _.]?area",
     "normalized[ _.]?area",
     r"(calculated )?(concentration|conc\.?|intensity|abundance|amount|value|height|level"
-    r"|result|measurement|response)( ?[(\[].*)?",
+    r"|result|measurement|response|absorbance)( ?[(\[].*)?",
 )
 _TRANSITION = "(product|precursor)[ _.]?(mz|m/z|adduct|charge)|fragment[ _.]?ion|transition.*"
 
@@ -85,6 +89,12 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
     if len(rows) < len(codes):
         columns = {column: line.at(rows) for column, line in columns.items()}
     samples, compounds = columns.pop(sample), columns.pop(compound)
+    by_mass = find([header[compound]], _MASS) is not None
+    if by_mass and 4 * len(samples.texts) < len(rows) < 1.5 * len(compounds.texts):
+        raise InputError(
+            f"The sheet lists each sample's own peaks, and their “{header[compound]}” values do "
+            f"not match between samples. {ALIGN_THEM}"
+        )
     if len(rows) in (len(samples.texts), len(compounds.texts)):
         return None
     if (label := find(header, "isotope[ _.]?label[ _.]?type")) is not None:

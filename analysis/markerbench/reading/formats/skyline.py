@@ -10,12 +10,18 @@ from markerbench.reading.formats.common import (
 from markerbench.reading.layout import Reading
 
 _COMPOUND = ("molecule([ _.]?(name|id))?", "peptide( modified)?( sequence)?")
-_QUANTITIES = {"total areas": "(.+) Total Area", "areas": "(.+?)(?<!Normalized) Area"}
+_QUANTITIES = {
+    "total areas": "(.+) Total Area",
+    "total MS1 areas": "(.+) Total Area MS1",
+    "total fragment areas": "(.+) Total Area Fragment",
+    "areas": "(.+?)(?<!Normalized) Area",
+    "normalised areas": "(.+) Normalized Area",
+}
 
 
 def recognise(file: TableFile, sheet: str) -> Reading | None:
     cells = file.cells(sheet)
-    found = find_header(cells, "|".join(_COMPOUND), ".+ Area")
+    found = find_header(cells, "|".join(_COMPOUND), ".+ Area( MS1| Fragment)?")
     if found is None:
         return None
     top, header = found
