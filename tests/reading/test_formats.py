@@ -208,6 +208,16 @@ MINIATURES |= {
         table(f"Molecule Name|{each('{} Total Area MS1')}", "{name}|{values}"),
         *("Skyline", NAMES, True),
     ),
+    "metabolon with remarks": (
+        f"||SAMPLE_NAME|{RUNS}|Remarks\n"
+        + table("BIOCHEMICAL|COMP_ID|Group|wt|wt|ko|ko|", "{name}|{n}||{values}|checked"),
+        *("Metabolon", NAMES, False),
+    ),
+    "progenesis with remarks": (
+        "||Raw abundance|||\n||wt||ko||\n"
+        + table(f"Compound|m/z|{RUNS}|Remarks", "{name}|90.{n}|{values}|checked"),
+        *("Progenesis QI", NAMES, False),
+    ),
     "tidyr": (
         "id|Group|name|value\n"
         + "".join(

@@ -259,6 +259,12 @@ def test_summaries_of_each_group_are_no_samples(summaries, turned):
     assert dataset.sample_names == (*wt, *ko)
 
 
+def test_the_names_may_come_last_in_a_wide_table():
+    names = [*(f"m{n}" for n in range(N - 1)), "Mean"]
+    columns = {**measurements(f"M{n}" for n in range(30)), "Group": LABELS, "Sample": names}
+    assert read_text(pd.DataFrame(columns).to_csv(index=False)).sample_names == tuple(names[:-1])
+
+
 def test_a_standard_diet_is_no_standard_deviation():
     names = [f"m{n} {diet}" for n in range(6) for diet in ("SD", "HFD")]
     assert (

@@ -71,9 +71,8 @@ def _average_nearest(
             for at, column in enumerate(columns):
                 if counts[at] < neighbours and not np.isnan(donors[donor, column]):
                     counts[at] += 1
-                    scores[row, column] += (donors[donor, column] - scores[row, column]) / counts[
-                        at
-                    ]
+                    shift = donors[donor, column] - scores[row, column]
+                    scores[row, column] += shift / counts[at]
 
 
 def _fit_neighbours(values: Matrix, options: Preprocessing) -> Neighbours:

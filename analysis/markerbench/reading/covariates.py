@@ -77,7 +77,10 @@ def _name_column(
 ) -> int | None:
     """The column that tells most samples apart, of those that could hold names."""
     merits = {}
-    for index, line in enumerate(cells.columns(columns[:EDGE]).values()):
+    at_the_end = range(max(len(columns) - EDGE, EDGE), len(columns))
+    named = [index for index in at_the_end if headings.SAMPLE_NAME.search(meanings[index])]
+    places = [*range(len(columns))[:EDGE], *named]
+    for index, line in zip(places, cells.columns(columns[places]).values(), strict=True):
         meaning = meanings[index]
         distinct = len({line[row] for row in samples} - {""}) / len(samples)
         says_so = bool(headings.SAMPLE_NAME.search(meaning))

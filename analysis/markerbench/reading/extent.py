@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from markerbench.arrays import Mask
 from markerbench.notices import InputError
 from markerbench.reading.grid import Cells
 from markerbench.reading.numbers import BELOW_LIMIT, EMPTY, MISSING, NUMBER
@@ -28,3 +29,25 @@ def holds_units(cells: Cells, row: int) -> bool:
         return False
     kinds = cells.kinds[row]
     return kinds[0] in (EMPTY, MISSING) and not np.isin(kinds, (NUMBER, BELOW_LIMIT)).any()
+
+
+def table_rows(cells: Cells, top: int, left: int) -> Mask:
+    """The header and the rows below it, less comments, repeated headers and footnotes."""
+    kinds = cells.kinds
+    filled = (kinds != EMPTY).sum(axis=1)
+    keep: Mask = filled > 0
+    keep[:top] = False
+    header = cells.row(top)
+    first_cells = cells.column(left)
+    for row in np.flatnonzero(keep).tolist()[1:]:
+        is_comment = first_cells[row].startswith("#") and NUMBER not in kinds[row]
+        if is_comment or (first_cells[row] == header[left] and cells.row(row) == header):
+            keep[row] = False
+    after_gap = False
+    last_full = int(np.flatnonzero(filled >= 0.5 * filled[top])[-1])
+    for row in range(last_full + 1, cells.height):
+        after_gap |= filled[row] == 0
+        is_note = cells.grid.lengths[row] == 1 or len(first_cells[row].split()) > 2
+        if after_gap or (filled[row] == 1 and is_note):
+            keep[row] = False
+    return keep

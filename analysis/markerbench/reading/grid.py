@@ -128,8 +128,9 @@ class Grid:
         """With these columns emptied, so that every other cell keeps its address."""
         kept = np.ones(self.width, dtype=bool)
         kept[list(columns)] = False
-        rows = (np.array(self.written(row), dtype=object) for row in range(self.height))
-        return Grid((joined(np.where(kept, row, "").tolist()) for row in rows), self.delimiter)
+        rows = (np.array(line.split(SEPARATOR), dtype=object) for line in self._lines)
+        lines = (joined(np.where(kept[: len(row)], row, "").tolist()) for row in rows)
+        return Grid(lines, self.delimiter)
 
     @cached_property
     def decimal(self) -> DecimalMark | None:

@@ -85,11 +85,11 @@ def _choose(cells: Cells, row: int) -> Choice | None:
     is_stacked = not any(owners) and len({spanning[column] for column in chosen}) > 1
     if is_stacked:
         owners = [spanning[column].removesuffix(" Results") for column in chosen]  # MassHunter's
-    known, times = set(owners), Counter(header)
+    known, times = set(map(str.lower, owners)), Counter(header)
     left_out = [
         column
         for column in np.setdiff1d(range(cells.width), chosen).tolist()
-        if (parts[column][1] in repeated and parts[column][0] in known)
+        if (parts[column][1] in repeated and parts[column][0].lower() in known)
         or (is_stacked and header[column] and times[header[column]] >= _FEWEST_OWNERS)
     ]
     if not is_stacked and len(left_out) < len(chosen):

@@ -103,6 +103,7 @@ def _under_their_headings(rows: Iterator[str]) -> Iterator[str]:
     body = [row for row in opening[1:] if row]
     if (
         len(body) > 1
+        and not opening[0].startswith(SEPARATOR)
         and all(row.count(SEPARATOR) == opening[0].count(SEPARATOR) + 1 > 1 for row in body)
         and any(row.rpartition(SEPARATOR)[2].strip() for row in body)
     ):

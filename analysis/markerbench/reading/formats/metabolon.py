@@ -13,6 +13,7 @@ from markerbench.reading.formats.common import (
     listed_features,
 )
 from markerbench.reading.layout import Reading, Role
+from markerbench.reading.numbers import NUMBER, TEXT
 from markerbench.reading.sheets import as_sheet
 
 
@@ -47,11 +48,17 @@ def _single_sheet(file: TableFile, sheet: str) -> Reading | None:
     titles = [line[corner] for line in above.values()]
     names = list(above)[find(titles, "SAMPLE[ _]NAME", "PARENT_SAMPLE_NAME", ".*") or 0]
     about: dict[int, Role] = dict.fromkeys([*above, row], "annotation")
+    kinds = cells.kinds[row + 1 :]
+    are_remarks = (kinds == TEXT).any(axis=0) & ~(kinds == NUMBER).any(axis=0)
     reading = features_in_rows(
         cells,
         "Metabolon",
         row,
-        [column for column in find_all(above[names], ".+") if column > corner],
+        [
+            column
+            for column in find_all(above[names], ".+")
+            if column > corner and not are_remarks[column]
+        ],
         name=find(header, "BIOCHEMICAL( NAME)?"),
         about_samples=about | {names: "sample_name"},
         corner=corner,
