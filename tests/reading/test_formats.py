@@ -349,6 +349,16 @@ def test_long_table_keeps_labelled_standards_apart_and_sums_what_was_measured():
     assert dataset.values.tolist() == [[3, 10], [5, 20]]
 
 
+def test_long_table_never_adds_a_standard_to_its_analyte():
+    dataset = read_text(
+        "Molecule,Replicate,Precursor Mz,Product Mz,Area\n"
+        "Ala,a,90.1,44,1\nAla,a,90.1,58,2\nAla,a,93.1,47,10\nGly,a,76.1,30,7\n"
+        "Ala,b,90.1,44,3\nAla,b,90.1,58,5\nAla,b,93.1,47,20\nGly,b,76.1,30,9\n"
+    )
+    assert dataset.feature_names == ("Ala (m/z 90.1)", "Ala (m/z 93.1)", "Gly")
+    assert dataset.values.tolist() == [[3, 10, 7], [8, 20, 9]]
+
+
 def test_repeated_patients_with_names_and_heights_are_no_long_table(write):
     rows = (f"P{i // 2},{'ABC'[i // 2]},{170 + i // 2},{i}.5,{i}0.5\n" for i in range(6))
     dataset = read_table(write("Patient,Name,Height,Ala,Gly\n" + "".join(rows)))

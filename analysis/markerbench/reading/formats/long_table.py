@@ -97,8 +97,11 @@ def recognise(file: TableFile, sheet: str) -> Reading | None:
         )
     if len(rows) in (len(samples.texts), len(compounds.texts)):
         return None
+    require_within_limits(len(compounds.texts), len(samples.texts))
     if (label := find(header, "isotope[ _.]?label[ _.]?type")) is not None:
-        compounds = _with_isotope_labels(compounds, columns[label])
+        compounds = _qualified(compounds, columns[label], unsaid="light")
+    if (precursor := find(header, "precursor[ _.]?m/?z")) is not None:
+        compounds = _by_precursor(compounds, columns[precursor], samples)
     if compounds.texts[1:] and compounds.for_each(samples):  # such as a patient's own name
         return None
     shape = len(compounds.texts), len(samples.texts)
@@ -142,8 +145,18 @@ def _carried_down(columns: dict[int, _Column], sample: int, compound: int) -> di
     }
 
 
-def _with_isotope_labels(compounds: _Column, labels: _Column) -> _Column:
-    endings = ["" if label in ("light", "") else f" ({label})" for label in labels.texts]
+def _by_precursor(compounds: _Column, masses: _Column, samples: _Column) -> _Column:
+    """A labelled standard may differ from its analyte in nothing else, and must not be added."""
+    places = compounds.codes * len(samples.texts) + samples.codes
+    kept = np.empty(len(compounds.texts) * len(samples.texts), dtype=np.int64)
+    kept[places] = masses.codes
+    has_several = np.isin(compounds.codes, compounds.codes[kept[places] != masses.codes])
+    labels = ["", *(f"m/z {mass}" for mass in masses.texts)]
+    return _qualified(compounds, _Column(np.where(has_several, masses.codes + 1, 0), labels))
+
+
+def _qualified(compounds: _Column, labels: _Column, unsaid: str = "") -> _Column:
+    endings = ["" if label in (unsaid, "") else f" ({label})" for label in labels.texts]
     pairs, codes = np.unique(compounds.codes * len(endings) + labels.codes, return_inverse=True)
     parts = (divmod(pair, len(endings)) for pair in pairs.tolist())
     return _Column.of(codes, [compounds.texts[name] + endings[label] for name, label in parts])
