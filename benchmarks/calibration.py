@@ -65,14 +65,18 @@ class Trial:
         (trials,) = cross_validate(self.runner, self.plan, self.contestants).values()
         return auc_parts(self.held_out, np.vstack([trial.scores for trial in trials]))
 
-    def fresh_auc(self, is_case):
+    def fresh_scores(self):
+        """Those of the model that is fitted on the whole study."""
         prepared, (contestant,) = self.runner.prepared, self.contestants.values()
         rows = np.arange(len(self.cohort.rows), len(prepared.values))
 
         def work(fold):
             return fold.fit(contestant).model.scores(fold.pipeline.apply(prepared, rows))
 
-        return aucs(self.runner.run("", [self.runner.all_rows], work)[0].T[1:], is_case)[0]
+        return self.runner.run("", [self.runner.all_rows], work)[0]
+
+    def fresh_auc(self, is_case):
+        return aucs(self.fresh_scores().T[1:], is_case)[0]
 
     def permutation_p(self):
         plan = one_partition(self.plan, self.cohort, self.seed)
@@ -95,9 +99,8 @@ def population(rng, features, real):
     return values / values.std(axis=0)
 
 
-def check_table(number, seed, real):
-    rng = np.random.default_rng([seed, number])
-    scheme, method, design = CASES[number * 37 % len(CASES)]
+def draw_study(rng, design, real):
+    """Labels, subjects, two tables and fresh rows without signal, and the markers' shift."""
     controls, cases, paired = DESIGNS[design]
     labels = np.repeat([0, 1], [controls, cases])
     size, features = len(labels), int(rng.choice([8, 30, 100]))
@@ -113,6 +116,18 @@ def check_table(number, seed, real):
             (second + own[controls + subjects]) / 2**0.5,
         )
         fresh = (fresh + np.roll(fresh, 1, axis=0)) / 2**0.5
+    return labels, subjects, first, second, fresh, shift
+
+
+def case_of(number):
+    """In an order that mixes the schemes, methods and designs."""
+    return CASES[number * 37 % len(CASES)]
+
+
+def check_table(number, seed, real):
+    scheme, method, design = case_of(number)
+    rng = np.random.default_rng([seed, number])
+    labels, subjects, first, second, fresh, shift = draw_study(rng, design, real)
     signal = np.outer(labels, shift)
     setting = labels, subjects, method, scheme, number
     trial = Trial(np.vstack([first + signal, fresh, fresh + shift]), *setting)

@@ -84,5 +84,22 @@ def test_wilsons_interval(hits):
     )
 
 
+def test_a_named_test_set_gets_wilsons_interval_and_one_random_holdout_a_wider_one():
+    values, labels = correlated(120, 10)
+    dataset = dataset_of(values, labels, side=["train"] * 80 + ["test"] * 40)
+    settings = settings_for(dataset, ["lda"], schemes=["column:side", "holdout:0.33x1"])
+    named, drawn = (each.performances["lda"] for each in compare(dataset, settings).evaluations)
+
+    def intervals(found):
+        ours, cases = found.metrics["sensitivity"], found.confusion[1]
+        return [ours.low, ours.high], binomtest(cases[1], cases.sum()).proportion_ci(
+            method="wilson"
+        )
+
+    assert_allclose(*intervals(named))
+    ours, wilsons = intervals(drawn)
+    assert np.ptp(ours) > 1.25 * np.ptp(wilsons)
+
+
 def test_holm():
     assert_allclose(holm(np.array([0.01, 0.04, 0.03, 0.005])), [0.03, 0.06, 0.06, 0.02])

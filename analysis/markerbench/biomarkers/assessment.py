@@ -28,7 +28,12 @@ class Assessment:
 
 
 def assess(
-    held_out: HeldOut, scores: Vector, probabilities: Vector, calls: Indices, prevalence: float
+    held_out: HeldOut,
+    scores: Vector,
+    probabilities: Vector,
+    calls: Indices,
+    prevalence: float,
+    refitted: bool,
 ) -> Assessment:
     both, labels = for_both_groups(scores), held_out.labels
     counts = confusions(held_out, calls)
@@ -36,7 +41,7 @@ def assess(
     return Assessment(
         {
             "auc": auc_estimate(held_out, auc_parts(held_out, both)),
-            **class_metrics(held_out, counts),
+            **class_metrics(held_out, counts, refitted),
         },
         counts.sum(axis=0),
         mean_roc(held_out, both),

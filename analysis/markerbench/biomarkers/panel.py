@@ -23,11 +23,7 @@ from markerbench.methods.base import Contestant
 from markerbench.notices import InputError, Notice, counted
 from markerbench.options import Options, option
 from markerbench.validation.intervals import Estimate
-from markerbench.validation.metrics import (
-    HeldOut,
-    auc_estimate,
-    auc_parts,
-)
+from markerbench.validation.metrics import HeldOut, auc_estimate, auc_parts
 from markerbench.validation.runner import Fold, Runner
 from markerbench.validation.splits import Plan
 
@@ -144,7 +140,7 @@ def build_panel(
     areas = np.array([each.value for each in curve])
     suggested = int(sizes[within_one_standard_error(areas, cohort.membership.sum(axis=0))])
     final = runner.all_rows
-    if plan.scheme.kind == "column":
+    if not plan.scheme.refitted:
         final = plan.splits[0]
         suggested = suggested if fixed else attempts[0].size
     (locked,) = runner.run(
@@ -158,6 +154,7 @@ def build_panel(
         np.concatenate([each.decision.probabilities(each.scores) for each in attempts]),
         np.concatenate([each.decision.calls(each.scores) for each in attempts]),
         locked.prevalence,
+        plan.scheme.refitted,
     )
     notices = [Notice("hand-picked-panel", "warning", OPTIMISTIC)] * locked.hand_picked
     if options.size and fixed and len(locked.features) < options.size:

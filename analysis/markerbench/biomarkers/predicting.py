@@ -84,6 +84,7 @@ def predict(locked: LockedModel, dataset: Dataset, design: Design | None = None)
             locked.decision.probabilities(scores[known]),
             calls[known],
             locked.prevalence,
+            refitted=False,
         )
         summary += f" In the {len(known):,} whose group is known: {performance_phrase(assessment)}."
     if retested:

@@ -103,7 +103,9 @@ def cross_validate(
     return {key: [trials[i] for trials in by_split] for i, key in enumerate(contestants)}
 
 
-def summarise(held_out: HeldOut, trials: Sequence[Trial], cohort_size: int) -> Performance:
+def summarise(
+    scheme: Scheme, held_out: HeldOut, trials: Sequence[Trial], cohort_size: int
+) -> Performance:
     scores = np.vstack([trial.scores for trial in trials])
     predicted = scores.argmax(axis=1)
     counts, auc = confusions(held_out, predicted), auc_parts(held_out, scores)
@@ -115,7 +117,7 @@ def summarise(held_out: HeldOut, trials: Sequence[Trial], cohort_size: int) -> P
     return Performance(
         metrics={
             "auc": auc_estimate(held_out, auc),
-            **class_metrics(held_out, counts),
+            **class_metrics(held_out, counts, scheme.refitted),
             "training_accuracy": Estimate(float(np.mean([t.training_accuracy for t in trials]))),
         },
         auc=auc,
@@ -157,6 +159,8 @@ def compare_pairs(held_out: HeldOut, aucs: Mapping[str, AucParts]) -> tuple[Comp
 
 def evaluate(runner: Runner, plan: Plan, trials: Mapping[str, Sequence[Trial]]) -> Evaluation:
     held_out, size = HeldOut.of(plan.splits, runner.cohort), len(runner.cohort.rows)
-    performances = {key: summarise(held_out, each, size) for key, each in trials.items()}
+    performances = {
+        key: summarise(plan.scheme, held_out, each, size) for key, each in trials.items()
+    }
     aucs = {key: performance.auc for key, performance in performances.items()}
     return Evaluation(plan.scheme, held_out, performances, compare_pairs(held_out, aucs))

@@ -171,8 +171,13 @@ def _rates(counts: Indices) -> dict[str, Vector]:
     }
 
 
-def class_metrics(held_out: HeldOut, counts: Indices) -> dict[str, Estimate]:
-    """From `confusions`. G-mean and F1 are not shares of anything, and get no interval."""
+def class_metrics(held_out: HeldOut, counts: Indices, refitted: bool) -> dict[str, Estimate]:
+    """From `confusions`. G-mean and F1 are not shares of anything, and get no interval.
+
+    If the model that counts is `refitted` on all samples, its boundary moves, so even one test set
+    says less about it than its size suggests.
+    """
+    inflation = max(_inflation(held_out), OVERLAP_INFLATION if refitted else 1.0)
     overall, by_split = _rates(counts.sum(axis=0, keepdims=True)), _rates(counts)
     membership = group_membership(held_out.labels, held_out.subjects, held_out.n_groups)
     sizes = np.maximum(membership.sum(axis=0), 1)
@@ -188,7 +193,5 @@ def class_metrics(held_out: HeldOut, counts: Indices) -> dict[str, Estimate]:
         spread = None
         if held_out.mode == "averaged":
             spread = across_splits(by_split[key], held_out.test_to_train, held_out.n_subjects)
-        metrics[key] = share_interval(
-            metrics[key].value, float(size) / _inflation(held_out), spread
-        )
+        metrics[key] = share_interval(metrics[key].value, float(size) / inflation, spread)
     return metrics

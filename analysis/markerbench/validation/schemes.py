@@ -51,6 +51,11 @@ class Scheme:
         }.get(self.kind, self.kind)
 
     @property
+    def refitted(self) -> bool:
+        """Whether its results stand for a model of all samples. A named test set tests its own."""
+        return self.kind != "column"
+
+    @property
     def label(self) -> str:
         times = f" × {self.repeats}" if self.repeats > 1 else ""
         return {
