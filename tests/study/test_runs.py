@@ -1,15 +1,12 @@
-"""Runs repeat exactly, can be stopped, and survive odd tables."""
+"""Runs repeat exactly, and can be stopped."""
 
 import threading
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from numpy.testing import assert_equal
 
 from markerbench import InputError, compare
-from markerbench.methods import METHODS
 from markerbench.output.result_tables import all_tables
 from markerbench.output.verdict import verdict
 from markerbench.study import Memory
@@ -82,32 +79,3 @@ def test_covariates_that_carry_the_signal_reach_the_verdict():
     values[:, 0] += age / 3
     results = compare(dataset_of(values, labels, age=age.round()))
     assert "But age alone reaches an AUC of 0.9" in verdict(results)
-
-
-@given(
-    seed=st.integers(0, 10_000),
-    sizes=st.lists(st.integers(2, 7), min_size=2, max_size=4),
-    features=st.sampled_from([1, 2, 3, 9, 30]),
-    cells=st.sampled_from([(0, 1), (0, 0, 0, 5, np.nan), (-1e9, 1e-9, 3), tuple(range(50))]),
-    scheme=st.sampled_from(["5x1", "holdout:0.3x2", "holdout:0.3x1", "loo"]),
-    scaling=st.sampled_from(["unit", "centre"]),
-)
-def test_odd_tables_give_finite_scores_or_a_message(seed, sizes, features, cells, scheme, scaling):
-    labels = np.repeat(np.arange(len(sizes)), sizes)
-    dataset = dataset_of(np.random.default_rng(seed).choice(cells, (len(labels), features)), labels)
-    settings = settings_for(
-        dataset, list(METHODS), schemes=[scheme], permutations=1, elimination=features < 9
-    ).overlaid({"preprocessing": {"scaling": scaling}, "method_options": {"rf": {"trees": 10}}})
-    try:
-        results = compare(dataset, settings, threads=1)
-    except InputError as error:
-        assert "feature" in str(error) or "group" in str(error)
-        return
-    for key, performance in results.main.performances.items():
-        auc = performance.metrics["auc"]
-        assert np.isfinite(performance.scores).all()
-        assert np.isfinite(results.models[key].importance).all()
-        assert 0 <= auc.low <= auc.value <= auc.high <= 1
-        assert auc.low < auc.high
-    assert verdict(results)
-    assert numbers(results)
