@@ -12,6 +12,7 @@ from markerbench.notices import InputError
 from markerbench.reading import files, read_table
 from tests.reading.tables import PLAIN, notice, read_text
 from tests.reading.test_formats import MINIATURES, tabbed
+from tests.reading.test_repeated_columns import SHEETS
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_workbook_with_a_distant_cell(tmp_path):
 
 
 @settings(max_examples=400)
-@given(st.sampled_from([PLAIN, *(tabbed(each[0]) for each in MINIATURES.values())]), st.data())
+@given(st.sampled_from([PLAIN, *(tabbed(e[0]) for e in (MINIATURES | SHEETS).values())]), st.data())
 def test_a_damaged_table_is_read_or_refused_but_never_crashes(text, data):
     start = data.draw(st.integers(0, len(text)))
     end = data.draw(st.integers(start, len(text)))

@@ -54,6 +54,10 @@ SHEETS = {
         + by_sample("{},Sample,", "2.5,{}"),
         NAMES,
     ),
+    "units below": (
+        line("Compound,RT,", "{}") + line(",min,", "Area") + body("{name},2.{n},", "{value}"),
+        NAMES,
+    ),
     "the same lists": (line("", "Compound,{}") + body("", "{name},{value}"), NAMES),
     "pairs of x and y": (
         line("", "{},") + line("", "Wavelength (nm),Abs") + body("", "{x},{value}"),
@@ -84,6 +88,20 @@ def test_the_quantity_is_named_and_the_same_when_the_user_says_which_way_round()
     dataset = read_text(SHEETS["endings"][0], samples_in="columns")
     assert dataset.sample_names == SAMPLES
     assert "areas" in notice(dataset, "quantity")
+
+
+def test_a_group_that_sounds_like_a_quantity_is_a_group():
+    labels = ("raw",) * 3 + ("cooked",) * 3
+    text = line("Sample,", "s{}", range(6)) + line("Label,", "{}", labels)
+    text += "".join(line(f"{name},", f"{10**n}{{}}.5", range(6)) for n, name in enumerate(NAMES))
+    assert groups(read_text(text)) == labels
+
+
+def test_a_table_in_titled_sections_is_one_table():
+    sections = zip(NAMES, body("{name},2.{n},", "{value}").splitlines(), strict=True)
+    text = "".join(f"Like {name}\n{line('Name,RT,', '{}')}{row}\n\n" for name, row in sections)
+    dataset = read_text(text)
+    assert (dataset.sample_names, dataset.feature_names) == (SAMPLES, NAMES)
 
 
 def test_features_that_only_sound_like_quantities_stay():

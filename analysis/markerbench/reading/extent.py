@@ -41,8 +41,11 @@ def table_rows(cells: Cells, top: int, left: int) -> Mask:
     first_cells = cells.column(left)
     for row in np.flatnonzero(keep).tolist()[1:]:
         is_comment = first_cells[row].startswith("#") and NUMBER not in kinds[row]
-        if is_comment or (first_cells[row] == header[left] and cells.row(row) == header):
+        if is_comment:
             keep[row] = False
+        elif first_cells[row] == header[left] and cells.row(row) == header:
+            keep[row] = False
+            keep[row - 1] &= filled[row - 1] > 1  # the title of a section
     after_gap = False
     last_full = int(np.flatnonzero(filled >= 0.5 * filled[top])[-1])
     for row in range(last_full + 1, cells.height):

@@ -95,7 +95,9 @@ def _with_labels_beside_runs(cells: Cells, layout: Layout, top: int) -> Layout:
     """Or beside it. Only the groups are carried down, as a column of notes looks the same."""
     samples = layout.having("sample")
     groups = (
-        c for c in layout.having("annotation") if headings.GROUP.search(words(cells.text(top, c)))
+        c
+        for c in layout.having("annotation")
+        if headings.GROUP.fullmatch(words(cells.text(top, c)))
     )
     carried = (c for c, line in cells.columns(groups).items() if _labels_runs(line, samples))
     return replace(layout, carried=frozenset(carried))

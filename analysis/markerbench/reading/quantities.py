@@ -1,11 +1,9 @@
 """Plain tables that give each sample, or each feature, several columns: RT, area, height."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from markerbench.notices import Notice
 from markerbench.reading.grid import Cells, carried_down
@@ -29,6 +27,7 @@ _OTHERS = (
 )
 _QUANTITY = rf"(?P<quantity>{'|'.join([_OTHERS, *_MEASURES.values()])})\.?"
 _UNIT = r"( ?[(\[][^()\[\]]*[)\]])?"
+_MASSHUNTER_ENDING = re.compile(" (Results|Method)$")
 _HEADINGS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -52,6 +51,12 @@ def split_heading(heading: str) -> tuple[str, str]:
     return (found["owner"], found["quantity"].lower()) if found else (heading, "")
 
 
+def is_measure(heading: str) -> bool:
+    """Whether the heading says “Area” or the like, without saying whose."""
+    owner, quantity = split_heading(heading)
+    return not owner and any(re.fullmatch(pattern, quantity) for pattern in _MEASURES.values())
+
+
 def one_quantity(cells: Cells, top: int) -> Choice:
     """The owners are named in the headings, or in the row above. `top` may be either row."""
     for row in range(top, min(top + 2, cells.height)):
@@ -65,45 +70,49 @@ def one_quantity(cells: Cells, top: int) -> Choice:
 
 def _choose(cells: Cells, row: int) -> Choice | None:
     header = cells.row(row)
-    parts = list(map(split_heading, header))
-    above = cells.row(row - 1) if row else [""] * cells.width
-    spanning = carried_down(above)
-    columns = defaultdict(list)
-    for column, (_, quantity) in enumerate(parts):
-        columns[quantity].append(column)
-    repeated = {q: own for q, own in columns.items() if q and len(own) >= _FEWEST_OWNERS}
+    owners, quantities = zip(*map(split_heading, header), strict=True)
+    times = Counter(quantities)
+    repeated = [each for each in times if each and times[each] >= _FEWEST_OWNERS]
     fitting = (
-        (noun, repeated[quantity])
+        (noun, quantity)
         for noun, pattern in _MEASURES.items()
         for quantity in repeated
         if re.fullmatch(pattern, quantity)
     )
-    noun, chosen = next(fitting, ("", []))
-    if not chosen:
+    if (best := next(fitting, None)) is None:
         return None
-    owners = [parts[column][0] for column in chosen]
-    is_stacked = not any(owners) and len({spanning[column] for column in chosen}) > 1
-    if is_stacked:
-        owners = [spanning[column].removesuffix(" Results") for column in chosen]  # MassHunter's
-    known, times = set(map(str.lower, owners)), Counter(header)
+    notices = (quantity_notice(best[0]),)
+    chosen = [column for column, quantity in enumerate(quantities) if quantity == best[1]]
+    known = {owners[column].lower() for column in chosen}
+    if known == {""} and row and (choice := _under_their_owners(cells, row, chosen)):
+        return replace(choice, notices=notices)
     left_out = [
         column
-        for column in np.setdiff1d(range(cells.width), chosen).tolist()
-        if (parts[column][1] in repeated and parts[column][0].lower() in known)
-        or (is_stacked and header[column] and times[header[column]] >= _FEWEST_OWNERS)
+        for column, quantity in enumerate(quantities)
+        if quantity in repeated and quantity != best[1] and owners[column].lower() in known
     ]
-    if not is_stacked and len(left_out) < len(chosen):
+    if len(left_out) < len(chosen):
         return None
-    if not is_stacked and not any(owners):
-        owners = [f"{header[column]} {number}" for number, column in enumerate(chosen, 1)]
-    for column, owner in zip(chosen, owners, strict=True):
-        header[column] = owner
-    if is_stacked:  # one header takes the place of the two
-        header = [heading or title for heading, title in zip(header, above, strict=True)]
-        grid = cells.grid.with_row(row - 1, header).with_row(row, [""])
-    else:
-        grid = cells.grid.with_row(row, header)
-    return Choice(replace(cells, grid=grid), left_out, (quantity_notice(noun),))
+    for number, column in enumerate(chosen, 1):
+        header[column] = owners[column] or f"{header[column]} {number}"
+    return Choice(replace(cells, grid=cells.grid.with_row(row, header)), left_out, notices)
+
+
+def _under_their_owners(cells: Cells, row: int, chosen: list[int]) -> Choice | None:
+    """One header takes the place of the two."""
+    titles, header = cells.rows([row - 1, row]).values()
+    owners = [_MASSHUNTER_ENDING.sub("", title) for title in carried_down(titles)]
+    known, times = {owners[column] for column in chosen}, Counter(header)
+    repeats = {c for c, each in enumerate(header) if each and times[each] >= _FEWEST_OWNERS}
+    strays = (header[column] for column in repeats if owners[column] not in known)
+    # “Raw” beside “Cooked” is a group's label.
+    if len(known) == 1 or not all(split_heading(heading)[1] for heading in strays):
+        return None
+    merged = [" ".join(pair).strip() for pair in zip(titles, header, strict=True)]
+    for column in chosen:
+        merged[column] = owners[column]
+    grid = cells.grid.with_row(row - 1, merged).with_row(row, [""])
+    return Choice(replace(cells, grid=grid), sorted(repeats.difference(chosen)))
 
 
 def quantity_notice(quantity: str) -> Notice:

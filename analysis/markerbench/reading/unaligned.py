@@ -10,7 +10,7 @@ from markerbench.reading.covariates import is_index
 from markerbench.reading.grid import Cells, column_letters
 from markerbench.reading.headings import words
 from markerbench.reading.numbers import EMPTY, NUMBER, TEXT
-from markerbench.reading.quantities import split_heading
+from markerbench.reading.quantities import is_measure, split_heading
 
 ALIGN_THEM = (
     "Align the peaks in your software, and export one table with a row for each feature and a "
@@ -88,7 +88,7 @@ def require_single_table(cells: Cells, top: int) -> None:
     under_titles = [row for row in rows[1:][is_title[:-1]] if NUMBER not in cells.kinds[row]]
     header = cells.row(top)
     starts = [int(row) for row in under_titles if cells.row(row) == header]
-    if len(starts) > 1 and any(split_heading(heading)[0] == "" != heading for heading in header):
+    if len(starts) > 1 and any(map(is_measure, header)):
         raise InputError(
             f"The sheet has {len(starts)} tables, one below another, each with its own title (see "
             f"rows {listed((str(row + 1) for row in starts), most=3)}). Export one table of all "

@@ -17,7 +17,7 @@ from markerbench.reading.unaligned import ALIGN_THEM
 _NAME = "([ _.]?(name|id))?"
 _SAMPLE = (f"replicate{_NAME}", f"sample{_NAME}", f"file{_NAME}")
 _SUBJECT = f"(subject|patient|animal|mouse){_NAME}|id"
-_MASS = "m/?z|mass"
+_MASS = "m/?z"
 _COMPOUND = (
     f"molecule{_NAME}",
     "peptide( modified)?( sequence)?",
