@@ -55,7 +55,7 @@ def test_complete_confounding_needs_no_significance():
 
 def test_a_group_run_in_the_middle_is_confounded_with_the_order():
     order = [*range(10), *range(30, 40), *range(10, 30)]
-    assert "stretch" in saying("confounded", study(injectionOrder=order))[0].message
+    assert "sixth of the run" in saying("confounded", study(injectionOrder=order))[0].message
 
 
 def test_age_sex_and_other_columns():
@@ -187,10 +187,17 @@ def test_a_logged_marker_that_one_group_lacks_is_no_label(absent):
     assert checks(replace(dataset, values=values)) == ()
 
 
+def test_a_trait_that_pairs_share_is_no_baseline():
+    who, rng = np.arange(40) % 20, np.random.default_rng(0)
+    dataset = study(Who=who, age=rng.integers(20, 70, 20)[who], weight=rng.normal(70, 9, 40))
+    assert covariates(dataset, GROUPS.changed(subject="Who")) == ("weight",)
+    assert covariates(dataset) == ("age", "weight")
+
+
 def test_too_few_subjects():
     dataset = study(sizes=(4, 12), repeats=3, Who=np.arange(48) // 3)
     (notice,) = checks(dataset, GROUPS.changed(subject="Who"))
-    assert "conclusion: G0 has only 4 subjects." in notice.message
+    assert "subjects for a firm conclusion: only 4 in “G0”." in notice.message
 
 
 def test_every_exclusion_is_listed_with_its_reason():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from markerbench.notices import Notice
-from markerbench.quality.checks import qualified
+from markerbench.quality.checks import caution
 
 _LONGEST = 500  # since every row repeats it
 
@@ -12,7 +12,7 @@ _LONGEST = 500  # since every row repeats it
 def study_remarks(notices: Sequence[Notice]) -> dict[str, str]:
     excluded = "".join(notice.text for notice in notices if notice.code == "excluded")
     remarks = {
-        "caution": qualified("", notices).rstrip(": "),
+        "caution": caution(notices),
         "exclusions": shorten(excluded, _LONGEST, placeholder=" … The report has them all."),
     }
     return {heading: text for heading, text in remarks.items() if text}

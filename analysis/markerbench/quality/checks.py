@@ -45,11 +45,16 @@ def check_study(
     return tuple(filter(None, notices))
 
 
-def qualified(finding: str, notices: Iterable[Notice]) -> str:
-    """A finding gets quoted without its notices, so it opens with any that could overturn it."""
+def caution(notices: Iterable[Notice]) -> str:
+    """What could overturn the findings, if anything."""
     codes = {notice.code for notice in notices}
     doubts = listed(doubt for code, doubt in _DOUBTS.items() if code in codes)
-    return f"Provisional, because {doubts}: {finding}" if doubts else finding
+    return doubts and f"Provisional, because {doubts}"
+
+
+def qualified(finding: str, notices: Iterable[Notice]) -> str:
+    """A finding gets quoted without its notices, so it opens with their caution."""
+    return ": ".join(filter(None, (caution(notices), finding)))
 
 
 def exclusion_notice(dataset: Dataset, design: Design) -> Notice | None:
@@ -73,7 +78,7 @@ def _profiles(cohort: Cohort, prepared: Prepared) -> Matrix:
 def _too_few(cohort: Cohort, noun: str) -> Notice | None:
     sizes = cohort.membership.sum(axis=0).tolist()
     small = [
-        f"{name} has only {counted(size, noun)}"
+        f"{size} in “{name}”"
         for name, size in zip(cohort.groups, sizes, strict=True)
         if size < FEWEST_SUBJECTS
     ]
@@ -82,8 +87,8 @@ def _too_few(cohort: Cohort, noun: str) -> Notice | None:
     return Notice(
         "few-samples",
         "warning",
-        f"There are too few {noun}s for a firm conclusion: {listed(small)}. With fewer than "
-        f"{FEWEST_SUBJECTS} in a group, a high score can be luck and a real difference can be "
+        f"There are too few {noun}s for a firm conclusion: only {listed(small)}. With fewer "
+        f"than {FEWEST_SUBJECTS} in a group, a high score can be luck and a real difference can be "
         "missed.",
         f"Treat the result as a pilot, and confirm it on new {noun}s.",
     )

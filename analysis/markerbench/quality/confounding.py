@@ -15,12 +15,12 @@ FALSE_ALARM_RATE = 0.02  # for all of a study's columns together
 LEAST_STRENGTH = 0.25  # Cramér's V or the correlation ratio of ranks; about half an SD
 _MOST_CODED_CATEGORIES = 5
 _MOST_NOTICES = 4
-_STRETCHES = 6  # of the run
+_SIXTHS = ("first", "second", "third", "fourth", "fifth", "last")  # of the run
 _REMEDIES = {
     "batch": "A model may recognise the batch instead of the biology. Compare its AUC with that "
     "of the covariates alone. Only measuring the groups together can rule this out.",
-    "order": "A model may recognise instrument drift instead of the biology. Correct the drift "
-    "if you have pooled QCs, and randomise the order of the next run.",
+    "order": "A model may recognise instrument drift instead of the biology. Correction by "
+    "pooled QCs lessens that risk, but only a run in random order removes it.",
 }
 _OTHER_REMEDY = (
     "The markers may reflect that instead of the groups. Compare the models' AUC with that of the "
@@ -92,8 +92,8 @@ def _associations(column: Covariate, cohort: Cohort) -> list[Association]:
     if column.meaning != "order":
         return [_ranked(ranks, numbers, unit_labels, groups, "its median is")]
     # A group that was run in the middle has an ordinary median, so look at stretches too.
-    stretches = ((ranks - 0.5) * _STRETCHES / len(ranks)).astype(np.int64)
-    names = [f"stretch {each + 1} of {_STRETCHES} of the run" for each in range(_STRETCHES)]
+    stretches = ((ranks - 0.5) * len(_SIXTHS) / len(ranks)).astype(np.int64)
+    names = [f"the {each} sixth of the run" for each in _SIXTHS]
     by_stretch = _categorical(stretches, names, unit_labels, np.ones(len(ranks)), groups)
     return [
         _ranked(ranks, ranks, unit_labels, groups, "the median place in the run is"),

@@ -84,7 +84,7 @@ def covariate_dataset(dataset: Dataset, design: Design, cohort: Cohort) -> Datas
     """The same rows with the covariates as features, to run with `COVARIATE_PREPROCESSING`."""
     features: list[tuple[str, str, Vector]] = []
     for column in sample_columns(dataset, design, cohort):
-        if not usable(column, cohort):
+        if not usable(column, cohort) or _matched(column, cohort):
             continue
         if column.numbers is not None:
             features.append((column.name, column.name, column.numbers))
@@ -106,6 +106,12 @@ def covariate_dataset(dataset: Dataset, design: Design, cohort: Cohort) -> Datas
         dataset.sample_kinds,
         source=dataset.source,
     )
+
+
+def _matched(column: Covariate, cohort: Cohort) -> bool:
+    """Whether every subject brings one and the same value to every group."""
+    pairs = set(zip(cohort.subjects, column.codes[cohort.rows], strict=True))
+    return bool(cohort.membership.all()) and len(pairs) == len(cohort.membership)
 
 
 def _read(dataset: Dataset, design: Design, cohort: Cohort, name: str) -> Covariate:

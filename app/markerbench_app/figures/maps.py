@@ -58,6 +58,8 @@ def missing_map_figure(samples: Samples) -> Figure:
     caption = (
         f"{missing.by_sample.mean():.1%} of the values are missing or not detected. A dark row is "
         "a weak injection, and a dark column is a feature that is rarely detected."
+        if missing.shares.any()
+        else "Every feature was measured in every sample."
     )
     return samples.figure("missing_map", "Map of missing values", caption, draw, numbers, 0.6)
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, qGray
 from PySide6.QtWidgets import QGraphicsItem
 
 from markerbench.arrays import Indices, Matrix, Vector
@@ -212,7 +212,10 @@ class Plot:
         """Dark colours are lightened on a dark ground."""
         ink = QColor(colour)
         if QColor(self.style.colours.surface).lightnessF() < 0.5 and ink.lightnessF() < 0.56:
-            ink = QColor.fromHslF(ink.hslHueF(), min(ink.hslSaturationF(), 0.75), 0.56)
+            shade = ink.hslHueF(), min(ink.hslSaturationF(), 0.75)
+            ink = QColor.fromHslF(*shade, 0.56)
+            if qGray(ink.rgb()) < 110:  # blues look darker than other hues of their lightness
+                ink = QColor.fromHslF(*shade, 0.7)
         ink.setAlphaF(opacity)
         return ink
 
