@@ -168,3 +168,9 @@ def test_further_components_come_from_the_deflated_table():
     expected = LinearDiscriminantAnalysis().fit(projected, labels).decision_function(projected)
     ours = LDAPLS(latent_variables=2, components=2).fit(values, labels)
     assert_allclose(unit(ours.decision_function(values)), unit(expected), atol=1e-7)
+
+
+def test_an_uninformative_feature_gives_scores_near_a_half():
+    values, labels = correlated(200, 1, effect=0)
+    scores = LDA().fit(values, labels).model_.scores(values)
+    assert np.abs(scores - 0.5).max() < 1

@@ -7,6 +7,9 @@ import numpy as np
 from markerbench.arrays import Matrix, Vector
 from markerbench.methods.training import Priors, TrainingSet
 
+# In squared SDs. Stretching closer groups to scores of 0 and 1 would blow their noise up.
+_LEAST_SEPARATION = 1.0
+
 
 @dataclass(frozen=True, eq=False)
 class Affine:
@@ -58,7 +61,7 @@ def bayes_rule(projected: Matrix, indicators: Matrix, priors: Priors) -> Affine:
     own = np.diag(products)
     offsets = -own / 2 + (np.log(sizes) if priors == "observed" else 0)
     distances = own + own[:, None] - 2 * products
-    separation = max(distances.sum() / (len(sizes) * (len(sizes) - 1)), 1e-9)
+    separation = max(distances.sum() / (len(sizes) * (len(sizes) - 1)), _LEAST_SEPARATION)
     weights = weights / spread[:, None]
     return Affine(weights / separation, (offsets - centre @ weights) / separation)
 
