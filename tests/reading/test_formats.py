@@ -333,6 +333,15 @@ def test_long_table_with_conflicting_rows_is_refused(write):
         read_table(write("sample,metabolite,value\ns1,Ala,1\ns1,Gly,2\ns1,Ala,3\n"))
 
 
+def test_long_table_with_unknown_headings_is_pointed_out():
+    rows = [f"m{m},{'ab'[m % 2]},{c},{m}{len(c)}.5" for m in range(6) for c in ("Ala", "Urea", "G")]
+    dataset = read_text("\n".join(["Probe,Gruppe,Substanz,Wert", *rows]))
+    assert "“Substanz”" in notice(dataset, "long-table")
+    assert read_text("\n".join(["Sample,Gruppe,Compound,Value", *rows])).values.shape == (6, 3)
+    single = read_text("\n".join(["Probe,Gruppe,Substanz,Wert", *rows[::3]]))
+    assert "long-table" not in [each.code for each in single.notices]
+
+
 def test_long_table_that_names_each_sample_once():
     text = "Mouse,Group,Analyte,Result\nm1,wt,Ala,1\n,,Gly,2\nm2,ko,Gly,4\n,,Ala,3\n"
     dataset = read_text(text)

@@ -63,7 +63,8 @@ def build(reading: Reading) -> Dataset:
     dataset = with_signed_pairs(dataset)
     if dataset.roles.group is None:
         dataset = with_group_from_names(dataset)
-    dataset = replace(dataset, notices=(*dataset.notices, *checks.odd_ones_out(dataset, reading)))
+    doubts = (*checks.odd_ones_out(dataset, reading), *checks.unrecognised_long_table(dataset))
+    dataset = replace(dataset, notices=(*dataset.notices, *doubts))
     identified = ~unnamed & [not _UNIDENTIFIED.fullmatch(name) for name in dataset.feature_names]
     return replace(
         with_label_notices(dataset),

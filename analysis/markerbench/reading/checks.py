@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import combinations, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,6 +96,22 @@ def _with_digits(
     found = np.argwhere(kinds.T == TEXT)[:, ::-1] if cells.is_turned else np.argwhere(kinds == TEXT)
     texts = (cells.text(rows[i], columns[j]) for i, j in found)
     return np.compress([any(map(str.isdigit, text)) for text in texts], found, axis=0)
+
+
+def unrecognised_long_table(dataset: Dataset) -> Iterator[Notice]:
+    """One column of numbers for each pairing of two others. Repeat visits look the same."""
+    if dataset.n_features > 1:
+        return
+    columns = {"the sample names": dataset.sample_names}
+    columns |= {f"“{name}”": cells for name, cells in dataset.sample_annotations.items()}
+    for (first, down), (second, across) in combinations(list(columns.items())[:12], 2):
+        sizes, rows = (len(set(down)), len(set(across))), dataset.n_samples
+        is_grid = min(sizes) >= 3 and sizes[0] * sizes[1] <= 1.25 * rows
+        if is_grid and len(set(zip(down, across, strict=True))) == rows:
+            message = f"This may be a long table: it has one value for each pair of {first} and "
+            remedy = "If it is, head those columns Sample and Compound, and the numbers Value."
+            yield Notice("long-table", "warning", f"{message}{second}.", remedy)
+            return
 
 
 def odd_ones_out(dataset: Dataset, reading: Reading) -> Iterator[Notice]:
