@@ -140,3 +140,11 @@ def test_the_dialogs_of_an_import(qtbot, window, tmp_path):
     check_dialog(qtbot, window)
     choose_action(window, "Make a column from the sample names…")
     check_dialog(qtbot, window)
+
+
+def test_enter_presses_the_button_in_focus_and_not_the_default(qtbot, window, results):
+    page = show(qtbot, window, results, "Compare")
+    click(visible(page, FigureCard)[0].export)
+    (dialog,) = visible(window, QDialog)
+    with qtbot.waitSignal(dialog.rejected):
+        QTest.keyClick(named(dialog, "Close"), Qt.Key.Key_Return)

@@ -146,3 +146,10 @@ def test_noise_is_never_drawn_as_a_finding(qtbot, window):
     choose(named(page, "Show"), "Strong or supported")
     QApplication.processEvents()
     assert "No feature passes" in words_on(page)
+
+
+def test_the_q_value_is_in_view_in_a_small_window(qtbot, window):
+    page = page_for(qtbot, window, "Biomarkers", study(groups=("Control", "Disease", "Treated")))
+    view = visible(page, Explorer)[0].list.view
+    at = [column.key for column in view.content.table.columns].index("q_value")
+    assert view.columnViewportPosition(at) + view.columnWidth(at) <= view.viewport().width()

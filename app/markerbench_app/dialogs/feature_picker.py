@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
-from markerbench.biomarkers.panel import MOST_FEATURES, OPTIMISTIC
+from markerbench.biomarkers.panel import MOST_FEATURES
 from markerbench.notices import counted, listed
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.dialogs.messages import Message
-from markerbench_app.widgets.controls import button
+from markerbench_app.widgets.controls import button, search_box
 from markerbench_app.widgets.table_view import TableView
-from markerbench_app.widgets.text import describe, label
+from markerbench_app.widgets.text import label
+
+_CAUTION = (
+    "If these samples guide your choice, the panel will do worse on new ones than it seems to "
+    "here. Its results will say so."
+)
 
 
 class FeaturePicker(Message):
@@ -36,22 +41,21 @@ class FeaturePicker(Message):
         self.view = TableView(Table("features", "Features", columns).take(found.order))
         self.view.setSelectionMode(TableView.SelectionMode.MultiSelection)
         self.view.setMinimumHeight(240)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        describe(self.search, "Search the features")
+        self.search = search_box("Search the features", self.view.content.search)
         self._summary = label()
         parts = (self.search, self.view, self._summary)
-        super().__init__(parent, "Pick the panel’s features", OPTIMISTIC, *parts)
+        super().__init__(parent, "Pick the panel’s features", _CAUTION, *parts)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.build = button("Build the panel", self.accept, "primary")
         self.buttons.addWidget(button("Clear", self._clear))
         self.buttons.addWidget(button("Cancel", self.reject))
         self.buttons.addWidget(self.build)
         self.accepted.connect(lambda: action(list(self._picked)))
-        self.search.textChanged.connect(self.view.content.search)
         self.view.horizontalHeader().setSectionsClickable(False)
         self.view.content.modelReset.connect(self._select)
         self.view.selectionModel().selectionChanged.connect(self._note)
         self._select()
+        self.resize(600, min(620, parent.height()))
 
     def _select(self) -> None:
         self.view.choose(*np.flatnonzero(np.isin(self._order, list(self._picked))))

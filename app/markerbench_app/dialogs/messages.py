@@ -4,12 +4,15 @@ import platform
 import traceback
 
 import PySide6
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from markerbench import __version__
 from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.layouts import Part, column, row
 from markerbench_app.widgets.text import label
+
+_WIDTH = 480
 
 
 class Message(QDialog):
@@ -19,10 +22,14 @@ class Message(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Markerbench")
         self.setAccessibleName(heading)
-        self.setMinimumWidth(480)
+        self.setMinimumWidth(_WIDTH)
         self.buttons = row(None)
         words = (label(heading, "headline"), label(text, "muted"))
         self.setLayout(column(*words, *parts, self.buttons, spacing=14, margins=(24, 22, 24, 20)))
+
+    def sizeHint(self) -> QSize:
+        """Qt's own is as tall as the text would be in a narrow column."""
+        return QSize(_WIDTH, self.heightForWidth(_WIDTH))
 
 
 def confirmed(parent: QWidget | None, question: str, detail: str, verb: str) -> bool:

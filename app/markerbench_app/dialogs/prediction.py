@@ -25,7 +25,7 @@ from markerbench_app.widgets.banner import Banner
 from markerbench_app.widgets.cards import FigureCard, TableCard
 from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.drop_downs import Choice
-from markerbench_app.widgets.layouts import clear, column, frame, row, scrolling
+from markerbench_app.widgets.layouts import clear, column, empty_state, frame, row, scrolling
 from markerbench_app.widgets.saving import save_csv, save_workbook
 from markerbench_app.widgets.text import label
 from markerbench_app.widgets.trial_cards import PredictiveCard, performance_card
@@ -70,16 +70,16 @@ class PredictionDialog(QDialog):
         session.failed.connect(self._report)  # the window's own banner is behind this dialog
         self.finished.connect(lambda: session.jobs.cancel(self))
         self._say(
-            "Choose a table of new samples, with its sample sheet if it has one. Features are "
-            "matched by name, in any order. If the samples’ groups are known, the model’s "
-            "performance is measured too."
+            "Choose a table of new samples",
+            "Select its sample sheet with it, if it has one. Features are matched by name, in any "
+            "order. If the samples’ groups are known, the model’s performance is measured too.",
         )
 
-    def _say(self, text: str) -> None:
+    def _say(self, sentence: str, advice: str = "") -> None:
         clear(self.body)
         self.export.setEnabled(False)
         self.problem.say("")
-        self.body.addLayout(column(label(text, "lead"), None), 1)
+        self.body.addLayout(empty_state(sentence, advice), 1)
 
     def _offer_entries(self) -> None:
         entries = {entry.key: entry.dataset.name for entry in self._session.workspace.state.entries}
@@ -129,7 +129,7 @@ class PredictionDialog(QDialog):
 
     def _refuse(self, error: InputError) -> None:
         advice = "If the table was misread, click “Review the import…” and correct it."
-        self._say("" if self.review.isHidden() else advice)
+        self._say("No predictions", "" if self.review.isHidden() else advice)
         self.problem.say(str(error))
 
     def _report(self, error: BaseException) -> None:

@@ -28,8 +28,8 @@ from markerbench_app.widgets.cards import FigureCard, TableCard
 from markerbench_app.widgets.controls import button
 from markerbench_app.widgets.drop_downs import Choice
 from markerbench_app.widgets.focus import keep_tab_stops_together
-from markerbench_app.widgets.layouts import Fold, clear, column, frame, row, scrolling
-from markerbench_app.widgets.text import label, picture
+from markerbench_app.widgets.layouts import Fold, clear, column, empty_state, frame, row, scrolling
+from markerbench_app.widgets.text import label
 from markerbench_app.workspace import Entry
 
 Value = TypeVar("Value")
@@ -145,15 +145,8 @@ class Page(QWidget):
         return FigureCard(self.session, figure)
 
     def empty(self, sentence: str, advice: str, *actions: QWidget) -> None:
-        """In place of all else: why there is nothing to show, and what to do."""
-        texts = (label(sentence, "headline"), label(advice, "muted"))
-        for text in texts:
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        icon, buttons = row(None, picture("run", 44), None), row(None, *actions, None)
-        for action in actions:
-            buttons.setAlignment(action, Qt.AlignmentFlag.AlignBottom)
-        middle = column(None, icon, *texts, buttons, None, spacing=12, margins=(100, 0, 100, 40))
-        self.body.addLayout(middle, 1000)
+        """In place of all else."""
+        self.body.addLayout(empty_state(sentence, advice, *actions), 1000)
 
     def later(self, work: Callable[[], Value], fill_rest: Callable[[Value], object]) -> None:
         """As the last step of `fill`: do slow work in the background, then go on filling."""

@@ -48,6 +48,7 @@ class SettingsColumn(QFrame):
         self.sections = {title: Section(panel) for title, panel in self.panels.items()}
         self.problem = Banner("problem")
         self.run = button("Run", session.run, "primary")
+        self.run.setMinimumHeight(36)
         sections = scrolling(frame(column(*self.sections.values(), None, spacing=0)))
         foot = frame(column(self.problem, self.run, margins=(16, 12, 16, 14)), "ruled")
         self.setLayout(column(sections, foot, spacing=0))

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from markerbench.notices import counted
 from markerbench.output.table import Table
@@ -15,11 +15,11 @@ from markerbench_app.figures.canvas import Canvas
 from markerbench_app.figures.export import Paper, figure_image
 from markerbench_app.figures.figure import Figure, Style
 from markerbench_app.session import Session
-from markerbench_app.widgets.controls import button, icon_button
+from markerbench_app.widgets.controls import button, icon_button, search_box
 from markerbench_app.widgets.layouts import Card
 from markerbench_app.widgets.saving import save_csv
 from markerbench_app.widgets.table_view import ROW_HEIGHT, TableView
-from markerbench_app.widgets.text import describe, label
+from markerbench_app.widgets.text import label
 
 _SHORT_TABLE = 15  # rows; a longer one gets a search box and scrolls
 _TALLEST_PLOT = 230
@@ -31,22 +31,22 @@ class TableCard(Card):
     `exported` is a fuller table with the same rows, to be saved in place of the one on screen.
     """
 
-    widest_column = 260
-
     def __init__(
-        self, session: Session, table: Table, caption: str = "", exported: Table | None = None
+        self,
+        session: Session,
+        table: Table,
+        caption: str = "",
+        exported: Table | None = None,
+        in_view: int = 0,
     ) -> None:
         self._exported = exported or table
-        self.view = TableView(table, self.widest_column)
+        self.view = TableView(table, in_view)
         super().__init__(table.title, self.view)
         self._session, self._caption = session, caption
         self.save: Callable[[Table], object] = partial(save_csv, session)
         self.body.setStretchFactor(self.view, 1)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        describe(self.search, f"Search {table.title}")
-        self.search.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search = search_box(f"Search {table.title}", self._search)
         self.search.setFixedWidth(150)
-        self.search.textChanged.connect(self._search)
         self.export = button("Export CSV", self._export, icon="save")
         self.copy = icon_button("copy", "Copy rows", self.view.copy)
         for tool in (self.search, self.copy, self.export):

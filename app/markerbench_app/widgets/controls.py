@@ -3,17 +3,34 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSpinBox, QTabBar
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QTabBar,
+)
 
 from markerbench_app import theme
 from markerbench_app.widgets.text import describe, literal, tooltip
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button in focus. Qt would press a dialog's default one, or none."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str, action: Callable[[], object], look: str = "", *, icon: str = "", help: str = ""
 ) -> QPushButton:
-    made = QPushButton(" " * bool(icon and text) + literal(text))
+    made = _Button(" " * bool(icon and text) + literal(text))
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -56,6 +73,26 @@ def tick_box(text: str, action: Callable[[bool], object], help: str = "") -> QCh
     describe(made, text, help)
     made.clicked.connect(lambda: action(made.isChecked()))
     return made
+
+
+def search_box(name: str, action: Callable[[str], object]) -> QLineEdit:
+    made = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+    describe(made, name)
+    made.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    made.textChanged.connect(action)
+    return made
+
+
+class Percentage(QDoubleSpinBox):
+    """Between none and all."""
+
+    def __init__(self, name: str, help: str) -> None:
+        super().__init__(decimals=2, minimum=0.01, maximum=99.99, suffix=" %")
+        describe(self, name, help)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class Count(QSpinBox):

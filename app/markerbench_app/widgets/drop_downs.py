@@ -50,7 +50,8 @@ class Choice(QComboBox):
         """As Qt does, but a long text ends in an ellipsis."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        option.currentText = shortened(self.currentText(), self.width() - 36)
+        text = self.currentText() or self.placeholderText()
+        option.currentText = shortened(text, self.width() - 36)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from markerbench_app import theme
 from markerbench_app.widgets.controls import button
-from markerbench_app.widgets.text import label
+from markerbench_app.widgets.text import label, picture
 
 Part = QWidget | QLayout | None  # None takes up the spare room
 Margins = tuple[int, int, int, int]
@@ -58,6 +58,17 @@ def field(name: str, editor: QWidget, *, inline: bool = False) -> QFrame:
         caption.setFixedWidth(58)
         return frame(row(caption, editor, spacing=4))
     return frame(column(caption, editor, spacing=3))
+
+
+def empty_state(sentence: str, advice: str, *actions: QWidget) -> QVBoxLayout:
+    """For the middle of an empty area: why there is nothing to show, and what to do."""
+    texts = (label(sentence, "headline"), label(advice, "muted"))
+    for text in texts:
+        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    icon, buttons = row(None, picture("run", 44), None), row(None, *actions, None)
+    for action in actions:
+        buttons.setAlignment(action, Qt.AlignmentFlag.AlignBottom)
+    return column(None, icon, *texts, buttons, None, spacing=12, margins=(100, 0, 100, 40))
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -21,8 +21,6 @@ _IDENTIFIER = re.compile(r"hmdb|kegg|chebi|pubchem|inchi|lipid.?maps|refmet|\bca
 
 
 class MarkerList(TableCard):
-    widest_column = 170
-
     def __init__(self, session: Session, results: Results, table: Table) -> None:
         columns = {each.key: each for each in table.columns}
         columns["log2_fold_change"] = replace(columns["log2_fold_change"], label="log₂ FC")
@@ -32,7 +30,9 @@ class MarkerList(TableCard):
         change = "log2_fold_change" if folds else "difference"
         keys = ("feature", "evidence", change, "compared_group", "q_value", "methods_agreeing")
         first = [columns.pop(key) for key in keys if key in columns]
-        super().__init__(session, replace(table, columns=(*first, *columns.values())), "", table)
+        shown = replace(table, columns=(*first, *columns.values()))
+        up_to_q = [each.key for each in first].index("q_value") + 1
+        super().__init__(session, shown, exported=table, in_view=up_to_q)
         self._order = results.biomarkers.order
         self._graded = np.array(table["evidence"].values) != ""
         self.export.setText(" Export")

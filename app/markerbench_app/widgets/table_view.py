@@ -24,6 +24,7 @@ from markerbench_app.widgets.text import tooltip
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 30
 _MEASURED_COLUMNS, _MEASURED_ROWS = 60, 40
+_NARROWEST, _WIDEST = 90, 260
 _TEXT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -132,9 +133,10 @@ class TableModel(QAbstractTableModel):
 class TableView(QTableView):
     """Click a heading to sort."""
 
-    def __init__(self, table: Table, widest: int = 260) -> None:
+    def __init__(self, table: Table, in_view: int = 0) -> None:
+        """The first `in_view` columns show whole, at the expense of the very first."""
         super().__init__()
-        self._widest = widest
+        self._in_view = in_view
         self.setAccessibleName(table.title)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -219,9 +221,14 @@ class TableView(QTableView):
     def _width_of(self, column: Column) -> int:
         cells = (column.shown(row) for row in range(min(len(column.values), _MEASURED_ROWS)))
         texts = [column.heading, *cells]
-        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, self._widest)
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, _WIDEST)
 
     def _share_width(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // len(self._widths)
-        for section, width in enumerate(self._widths):
+        room, widths = self.viewport().width(), list(self._widths)
+        if self._in_view and sum(widths) > room:
+            # A number that is cut off at the edge can be misread, so the view ends between columns.
+            whole = max(self._in_view, int(np.searchsorted(np.cumsum(widths), room, "right")))
+            widths[0] = max(room - sum(widths[1:whole]), min(widths[0], _NARROWEST))
+        spare = max(room - sum(widths), 0) // len(widths)
+        for section, width in enumerate(widths):
             self.setColumnWidth(section, width + spare)

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
 from markerbench.output.table import Column, Table
 from markerbench_app.figures.panel import Trial, predictive_figure
 from markerbench_app.session import Session
 from markerbench_app.widgets.cards import FigureCard, TableCard
+from markerbench_app.widgets.controls import Percentage
 from markerbench_app.widgets.layouts import row
-from markerbench_app.widgets.text import describe, label
+from markerbench_app.widgets.text import label
 
 FIRST_PREVALENCE = 10.0  # per cent
 
@@ -31,11 +30,10 @@ class PredictiveCard(FigureCard):
 
     def __init__(self, session: Session, trial: Trial, per_cent: float = FIRST_PREVALENCE) -> None:
         super().__init__(session, predictive_figure(trial, per_cent / 100))
-        self.prevalence = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=99.99, suffix=" %")
+        meaning = f"The share of those you would test who are {trial.case}."
+        self.prevalence = Percentage("Prevalence", meaning)
         self.prevalence.setValue(per_cent)
         self.prevalence.setMinimumWidth(110)
-        meaning = f"The share of those you would test who are {trial.case}."
-        describe(self.prevalence, "Prevalence", meaning)
         self.prevalence.valueChanged.connect(
             lambda value: self.show_figure(predictive_figure(trial, value / 100))
         )
