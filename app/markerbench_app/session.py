@@ -178,7 +178,7 @@ class Session(QObject):
         from markerbench.output.biomarker_tables import biomarkers_table
         from markerbench_app.widgets.saving import save_file
 
-        if results := self.workspace.results:
+        if results := self._results_to_export():
             table = partial(biomarkers_table, results.dataset, results.biomarkers, results.notices)
             save_file(self, "biomarkers.csv", "CSV", lambda path: write_csv(table(), path))
 
@@ -197,8 +197,22 @@ class Session(QObject):
 
         self._export(export_workbook)
 
+    def _results_to_export(self) -> Results | None:
+        """Those on show, once the user knows if they are not the latest."""
+        entry = self.workspace.current
+        if entry is None or (run := entry.run) is None:
+            return None
+        if self.is_comparing():
+            doubt = "A run is still under way. To export its full results, wait until it ends."
+        elif entry.is_stale(run):
+            doubt = "The settings have changed since. To export with the new ones, click Run first."
+        else:
+            return run.results
+        question = f"Export Run {run.number} as it is?"
+        return run.results if confirmed(self.window, question, doubt, "Export") else None
+
     def _export(self, export: Callable[[Session, Results], None]) -> None:
-        if results := self.workspace.results:
+        if results := self._results_to_export():
             with self.attempting():
                 export(self, results)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from scipy import stats
 
@@ -8,7 +9,7 @@ from markerbench_app.figures.biomarkers import NO_SIGNAL, biomarker_figures
 from markerbench_app.pages.biomarkers import Explorer
 from markerbench_app.widgets.cards import TableCard
 from markerbench_app.widgets.marker_filters import MarkerFilters
-from tests.app.driving import choose, click, named, settle, type_into, visible, words_on
+from tests.app.driving import choose, click, named, press, settle, type_into, visible, words_on
 from tests.app.marker_studies import (
     MARKERS,
     NAMES,
@@ -153,3 +154,13 @@ def test_the_q_value_is_in_view_in_a_small_window(qtbot, window):
     view = visible(page, Explorer)[0].list.view
     at = [column.key for column in view.content.table.columns].index("q_value")
     assert view.columnViewportPosition(at) + view.columnWidth(at) <= view.viewport().width()
+
+
+def test_exporting_a_run_with_earlier_settings_asks_first(qtbot, window, page, answer, tmp_path):
+    window.session.workspace.change_settings(seed=2)
+    answer(tmp_path / "list.csv")
+    for reply in ("Cancel", "Export"):
+        QTimer.singleShot(0, lambda reply=reply: press(QApplication.activeModalWidget(), reply))
+        press(window, "Biomarker list")
+        settle(qtbot, window)
+        assert (tmp_path / "list.csv").exists() == (reply == "Export")

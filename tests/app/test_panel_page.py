@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sklearn.metrics import roc_auc_score
 
@@ -193,3 +194,13 @@ def test_a_new_table_takes_its_groups_from_a_sample_sheet(qtbot, window, dialog,
     settle(qtbot, window)
     expected = predict(load_model(tmp_path / "model.mbmodel"), new).probabilities
     assert f"AUC {roc_auc_score(np.arange(60) >= 30, expected):.2f} (95%" in words_on(dialog)
+
+
+def test_the_keyboard_stays_on_an_option_while_the_panel_is_rebuilt(qtbot, window):
+    page = page_for(qtbot, window, "Panel", study(), panel=THREE)
+    window.activateWindow()
+    named(page, "Features in the panel").setFocus()
+    for size in (4, 5):
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Down)
+        settle(qtbot, window)
+        assert len(window.session.workspace.results.panel.locked.names) == size

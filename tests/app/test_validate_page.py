@@ -1,3 +1,4 @@
+from dataclasses import replace
 from unittest.mock import Mock
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 
 from markerbench import study
 from markerbench.methods import METHODS
+from markerbench.output.unfinished import marked_unfinished
 from markerbench.presets import PRESETS
 from markerbench_app.figures.export import SINGLE_COLUMN, figure_bytes
 from markerbench_app.figures.validate import validation_figures
@@ -133,3 +135,12 @@ def test_a_depth_keeps_a_named_test_set(qtbot, window, schemes, expected):
     click(window.workbench.settings.panels["Validation"].depths["publication"])
     validation = window.session.workspace.current.settings.validation
     assert (validation.schemes, validation.permutations) == (expected, 999)
+
+
+def test_a_stopped_stage_is_offered_again(qtbot, window):
+    results = simulated()
+    wanted = results.settings.overlaid({"validation": {"elimination": True}})
+    show(qtbot, window, marked_unfinished(replace(results, settings=wanted)), "Validate")
+    view(qtbot, window, "Number of features")
+    assert accept(qtbot, window, "Run the elimination").elimination
+    assert len(window.session.workspace.current.runs) == 1

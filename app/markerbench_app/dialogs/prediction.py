@@ -11,7 +11,7 @@ from markerbench.biomarkers.predicting import design_like_training
 from markerbench.dataset import Dataset
 from markerbench.design import Design
 from markerbench.notices import InputError, counted, listed
-from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
+from markerbench.output.panel_tables import external_performance_table, panel_predictions_table
 from markerbench.output.result_tables import notices_table
 from markerbench.output.table import Table
 from markerbench.suffixes import TABLE_SUFFIXES

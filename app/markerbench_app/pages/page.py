@@ -50,6 +50,7 @@ class Page(QWidget):
         self.area = scrolling(self._content)
         self.setLayout(column(self.pinned, self.area, spacing=0))
         self._drawn: object = None
+        self._last_focused: tuple[type[QWidget], str] | None = None
         self._picked: dict[str, Any] = {}
         session.workspace.changed.connect(self.refresh)
 
@@ -172,6 +173,7 @@ class Page(QWidget):
         if subject != self._drawn:
             self._drawn = None
             self.session.jobs.cancel(self)
+            self._park_focus()
             clear(self.body)
             if entry and self.isVisible():
                 self._drawn = subject
@@ -179,6 +181,7 @@ class Page(QWidget):
 
     def _add(self, parts: Callable[[], object]) -> None:
         """Out of sight until it is laid out, or a jumbled page would flash by."""
+        self._park_focus()
         self._content.hide()
         try:
             parts()
@@ -190,6 +193,23 @@ class Page(QWidget):
         keep_tab_stops_together(self)
         for _ in range(_LAYOUT_ROUNDS):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self._return_focus()
+
+    def _park_focus(self) -> None:
+        """Or Qt would pass it on to the settings, where the next arrow key would change one."""
+        focused = self.window().focusWidget()
+        if focused and self._content.isAncestorOf(focused):
+            self._last_focused = type(focused), focused.accessibleName()
+            self.setFocus()
+
+    def _return_focus(self) -> None:
+        """To the control that has taken the place of the one that had it."""
+        if self._last_focused and self.window().focusWidget() is self:
+            kind, name = self._last_focused
+            for widget in self.findChildren(kind):
+                if widget.accessibleName() == name and widget.isVisible():
+                    widget.setFocus()
+                    return
 
     def _explain(self, error: InputError) -> None:
         self.body.addWidget(Banner("problem", str(error)))
@@ -204,15 +224,11 @@ class Page(QWidget):
 
     @contextmanager
     def keeping_place(self) -> Iterator[None]:
-        """Around a refill: the scroll position stays, and the focus goes to its successor."""
-        bar, focused = self.area.verticalScrollBar(), self.focusWidget()
+        """Around a refill: the scroll position stays."""
+        bar = self.area.verticalScrollBar()
         position = bar.value()
-        name = focused.accessibleName() if focused and focused.hasFocus() else None
         yield
         bar.setValue(position)
-        for widget in self.findChildren(type(focused)) if name else ():
-            if widget.accessibleName() == name and widget.isVisible():
-                widget.setFocus()
 
     def _set_subject(self, fix: SubjectFix) -> None:
         workspace = self.session.workspace

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from scipy.special import logit
 
@@ -13,8 +13,8 @@ from markerbench.biomarkers import LockedModel, Panel, PanelOptions
 from markerbench.biomarkers.panel import OPTIMISTIC, SIZES
 from markerbench.biomarkers.ridge import RIDGE
 from markerbench.notices import counted, listed
-from markerbench.output.biomarker_tables import panel_performance_table, panel_table
 from markerbench.output.model_file import save_model
+from markerbench.output.panel_tables import panel_performance_table, panel_table
 from markerbench.preprocessing.imputing import Neighbours
 from markerbench.results import Results
 from markerbench.suffixes import MODEL_SUFFIX
@@ -56,7 +56,6 @@ class PanelPage(ResultsPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._prevalence = FIRST_PREVALENCE
-        self._last_used = ""  # the control to give the keyboard back to
 
     def depends_on(self, entry: Entry) -> object:
         has_panel = entry.run is not None and entry.run.results.panel is not None
@@ -189,10 +188,6 @@ class PanelPage(ResultsPage):
         for action in (lock, self._apply_button("Apply…")):
             controls.addWidget(action, 0, Qt.AlignmentFlag.AlignBottom)
         self.body.addLayout(controls)
-        for choice in choices:
-            if choice.accessibleName() == self._last_used:
-                QTimer.singleShot(0, choice, choice.setFocus)
-        self._last_used = ""
 
     def _choice(
         self, key: str, choices: Mapping[Any, str], chosen: object, action: Callable[[Any], object]
@@ -200,7 +195,6 @@ class PanelPage(ResultsPage):
         parameter = _PARAMETERS[key]
         choice = Choice(parameter.label, action, parameter.help)
         choice.offer(choices, chosen)
-        choice.activated.connect(lambda: setattr(self, "_last_used", parameter.label))
         return choice
 
     def _resize(self, clicked: list[int]) -> None:

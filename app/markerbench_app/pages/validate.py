@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from markerbench.dataset import Dataset
 from markerbench.output.model_tables import (
     accuracy_sentence,
     accuracy_table,
@@ -12,6 +13,7 @@ from markerbench.output.model_tables import (
     good_sizes_sentence,
     good_sizes_table,
 )
+from markerbench.output.unfinished import is_unfinished
 from markerbench.output.verdict import permutation_verdict
 from markerbench.presets import PRESETS
 from markerbench.results import Results
@@ -46,7 +48,16 @@ class ValidatePage(ResultsPage):
 
     def depends_on(self, entry: Entry) -> object:
         """The expected times follow the settings."""
-        return super().depends_on(entry), entry.dataset, entry.settings
+        return super().depends_on(entry), entry.dataset, entry.settings, self._is_under_way()
+
+    def _is_under_way(self) -> bool:
+        results = self.session.workspace.results
+        return results is not None and is_unfinished(results) and self.session.is_comparing()
+
+    def _untested(self, question: str, is_wanted: bool) -> None:
+        is_coming = is_wanted and self._is_under_way()
+        answer = "That is being tested now." if is_coming else "That has not been tested yet."
+        self.headline(f"{question} {answer}")
 
     def fill_results(self, results: Results) -> None:
         views = {
@@ -93,7 +104,9 @@ class ValidatePage(ResultsPage):
             )
             self.cards(self.table(criteria_table(results), caption))
         else:
-            self.headline("Could chance have done as well? That has not been tested yet.")
+            self._untested(
+                "Could chance have done as well?", results.settings.validation.permutations > 0
+            )
         self._offer(
             results,
             "Run more shuffles" if test else "Run the permutation test",
@@ -102,7 +115,7 @@ class ValidatePage(ResultsPage):
             {
                 f"Run {count} shuffles": partial(_with_validation, permutations=count)
                 for count in _PERMUTATIONS
-                if count > results.settings.validation.permutations
+                if count > _finished(results).validation.permutations
             },
         )
 
@@ -113,7 +126,7 @@ class ValidatePage(ResultsPage):
             caption = "Each training set keeps its own features. For one fixed set, build a panel."
             self.cards(self.table(good_sizes_table(results), caption))
         else:
-            self.headline("How few features are enough? That has not been tested yet.")
+            self._untested("How few features are enough?", results.settings.validation.elimination)
         self._offer(
             results,
             "Run feature elimination",
@@ -131,7 +144,7 @@ class ValidatePage(ResultsPage):
             for figure in sweep_figures(results):
                 self.cards(self.figure(figure))
         else:
-            self.headline("How many components are enough? That has not been tested yet.")
+            self._untested("How many components are enough?", results.settings.validation.sweeps)
         additions: dict[str, Addition] = {}
         if sweep_entrants(results.settings.contestants(), len(results.features)):
             additions["Run for the ticked methods"] = partial(_with_validation, sweeps=True)
@@ -150,14 +163,14 @@ class ValidatePage(ResultsPage):
         self, results: Results, title: str, about: str, additions: Mapping[str, Addition]
     ) -> None:
         """A card for those additions that the run on show lacks."""
-        entry, ran = self.session.workspace.current, results.settings
+        entry, ran = self.session.workspace.current, _finished(results)
         assert entry and entry.run
         offers = {text: add(entry.settings) for text, add in additions.items() if add(ran) != ran}
         if offers:
             card = OfferCard(self.session, title, about, offers)
             self.cards(card)
-            reused = not entry.is_stale(entry.run)
-            work = partial(_expected_seconds, entry, offers, reused)
+            reusable = None if entry.is_stale(entry.run) else ran
+            work = partial(_expected_seconds, entry.dataset, offers, reusable)
             # A fault in the settings is already shown beside the Run button.
             self.session.jobs.start(self, "", work, card.show_times, lambda _: None)
 
@@ -191,18 +204,30 @@ class OfferCard(Card):
 
 
 def _expected_seconds(
-    entry: Entry, offers: Mapping[str, Settings], reused: bool, job: Job
+    dataset: Dataset, offers: Mapping[str, Settings], reusable: Settings | None, job: Job
 ) -> dict[str, float]:
     monitor = Monitor()
     job.when_cancelled(monitor.cancel)
     seconds = {}
     for text, settings in offers.items():
-        done = entry.settings
+        done = reusable or settings
         if settings.validation.permutations != done.validation.permutations:
             done = _with_validation(done, permutations=0)  # earlier shuffles are not reused
-        whole, known = estimate_seconds(entry.dataset, settings, done, monitor=monitor)
-        seconds[text] = whole - known * reused
+        whole, known = estimate_seconds(dataset, settings, done, monitor=monitor)
+        seconds[text] = whole - known if reusable else whole
     return seconds
+
+
+def _finished(results: Results) -> Settings:
+    """Its settings, less the stages that it was stopped before."""
+    if not is_unfinished(results):
+        return results.settings
+    return _with_validation(
+        results.settings,
+        permutations=results.settings.validation.permutations if results.permutation else 0,
+        elimination=bool(results.elimination),
+        sweeps=bool(results.sweeps),
+    )
 
 
 def _with_validation(settings: Settings, **changes: object) -> Settings:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from python_calamine import CalamineWorkbook
 
 from markerbench.biomarkers import predict
-from markerbench.output.biomarker_tables import panel_predictions_table
 from markerbench.output.model_file import load_model, save_model
+from markerbench.output.panel_tables import panel_predictions_table
 from markerbench.output.result_tables import all_tables
 from markerbench.output.table import Table
 from markerbench.results import Results
