@@ -12,10 +12,10 @@ from markerbench.design import Design, group_sizes
 from markerbench.examples import EXAMPLES
 from markerbench.methods import METHODS
 from markerbench.notices import InputError, Notice, counted
-from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.dataset_tables import features_table, samples_table, values_table
 from markerbench.output.folder import OutputFolder
 from markerbench.output.model_file import load_model
+from markerbench.output.panel_tables import external_performance_table, panel_predictions_table
 from markerbench.output.project_file import load_project
 from markerbench.output.result_tables import notices_table, performance_table
 from markerbench.output.table import Table, write_csv

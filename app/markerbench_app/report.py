@@ -10,13 +10,10 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from markerbench import __version__
-from markerbench.output.biomarker_tables import (
-    biomarkers_table,
-    panel_performance_table,
-    panel_table,
-)
+from markerbench.output.biomarker_tables import biomarkers_table
 from markerbench.output.cohort_tables import cohort_table, exclusions_table, flow_table
 from markerbench.output.methods_text import SIMULATED, external_test, methods_text
+from markerbench.output.panel_tables import panel_performance_table, panel_table
 from markerbench.output.result_tables import (
     comparisons_table,
     performance_table,

@@ -230,4 +230,4 @@ def test_the_latent_test_stands_down_outside_its_limits(samples, features, group
     found = biomarkers_of(dataset_of(noise(samples, features), np.arange(samples) % groups))
     assert np.isnan(found.latent_q_values).all()
     assert "no-latent-test" in [each.code for each in found.notices]
-    assert "not used" in found.rule
+    assert "Supported" not in found.rule

@@ -14,7 +14,7 @@ from markerbench.biomarkers.panel_fitting import within_one_standard_error
 from markerbench.biomarkers.ridge import PENALTY
 from markerbench.methods import METHODS
 from markerbench.notices import InputError
-from markerbench.output import biomarker_tables as tables
+from markerbench.output import panel_tables as tables
 from tests.biomarkers.studies import dataset_of, intensities, panel_of
 
 
@@ -47,7 +47,7 @@ def test_the_exported_formula_gives_the_predicted_probabilities(dataset, panel):
     assert_allclose(predictions.probabilities, by_hand)
     threshold = tables.panel_performance_table(panel)["threshold"].values[0]
     assert_array_equal(predictions.calls, by_hand > threshold)
-    assert "× log2(f0)" in panel.locked.formula
+    assert "× log2([f0])" in panel.locked.formula
 
 
 def test_a_fixed_size_reports_its_point_on_the_curve(panel):

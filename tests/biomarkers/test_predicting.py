@@ -10,8 +10,8 @@ from sklearn.metrics import recall_score, roc_auc_score
 from markerbench.biomarkers import predict
 from markerbench.dataset import Dataset, Source
 from markerbench.notices import InputError
-from markerbench.output.biomarker_tables import external_performance_table, panel_predictions_table
 from markerbench.output.model_file import load_model, save_model
+from markerbench.output.panel_tables import external_performance_table, panel_predictions_table
 from tests.biomarkers.studies import intensities, panel_of
 
 TRAINING, NEW = intensities(60), intensities(40, seed=1)

@@ -41,7 +41,7 @@ class Evidence:
     def rule(self, test: str) -> str:
         strong = f"Strong: Benjamini–Hochberg q < {Q_LIMIT} by {test}."
         if np.isnan(self.latent_q_values).all():
-            return f"{strong} Supported: not used for this comparison."
+            return strong
         return (
             f"{strong} Supported: not strong, but latent-adjusted q < {Q_LIMIT} and "
             f"p < {P_LIMIT}, both in the same direction."
@@ -77,8 +77,8 @@ def weigh_evidence(observed: Observations, ranks: bool = False, latent: bool = T
         supported = (latent_q_values < Q_LIMIT) & leaning & ~strong
     elif latent:
         message = (
-            "Only the grade “strong” is given. The latent-adjusted test behind “supported” takes "
-            f"two groups, {FEWEST_FEATURES} features, and about 10 subjects a group or 19 pairs."
+            "No feature can be graded “supported” here. That grade needs exactly two groups, "
+            f"{FEWEST_FEATURES} features or more, and about 10 subjects a group or 19 pairs."
         )
         notices.append(Notice("no-latent-test", "info", message))
     return Evidence(

@@ -230,8 +230,9 @@ def _summary(
     counts = [
         f"{grades.count(each):,} {each}" for each in ("strong", "supported") if each in grades
     ]
+    breakdown = f" ({listed(counts)})" if "supported" in grades else ""
     leaders = f"{'led by' if len(graded) > 3 else 'namely'} {listed(graded[:3])}"
     return (
         f"{len(graded):,} of {counted(len(order), 'feature')} "
-        f"{'differs' if len(graded) == 1 else 'differ'} {between} ({listed(counts)}), {leaders}."
+        f"{'differs' if len(graded) == 1 else 'differ'} {between}{breakdown}, {leaders}."
     )

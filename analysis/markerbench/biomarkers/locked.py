@@ -86,11 +86,11 @@ class LockedModel:
 
     @property
     def formula(self) -> str:
-        """Empty for a forest, which has none."""
+        """Empty for a forest. Names are in square brackets, since many are numbers."""
         slopes, intercept = self.coefficients
         if np.isnan(intercept):
             return ""
-        shapes = {"log": "log2({})", "glog": "glog2({})", "sqrt": "sqrt({})"}
+        shapes = {"log": "log2([{}])", "glog": "glog2([{}])", "sqrt": "sqrt([{}])"}
         shape = shapes.get(self.pipeline.options.transform, "[{}]")
         terms = [
             f"{'−' if slope < 0 else '+'} {abs(slope):.5g} × {shape.format(name)}"

@@ -9,7 +9,9 @@ import numpy as np
 
 from markerbench.biomarkers.ridge import RIDGE
 from markerbench.methods import METHODS
+from markerbench.methods.forest import FOREST
 from markerbench.methods.lda_pls import EX_LDA_PLS, LDA_PLS
+from markerbench.methods.training import uneven
 from markerbench.notices import counted, listed
 from markerbench.output.cohort_tables import exclusions_table
 from markerbench.output.software import software
@@ -159,6 +161,12 @@ class _Writer:
                 f"inner cross-validation with up to {validation.inner_folds} folds unless stated."
             )
         yield f"Groups were weighted {'equally' if validation.priors == 'equal' else 'by size'}."
+        sizes = self.results.cohort.membership.sum(axis=0)
+        if FOREST.key in keys and validation.priors == "equal" and uneven(sizes):
+            yield (
+                "Where a training set’s groups were uneven, the forest’s votes were weighted by "
+                "the inverse of each group’s share of the out-of-bag votes."
+            )
         if BASELINE in self.results.main.performances:
             yield (
                 f"As a baseline, shrinkage LDA was given only {_all(self.results.covariates)}, "

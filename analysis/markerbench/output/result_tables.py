@@ -5,14 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from markerbench.notices import Notice
-from markerbench.output.biomarker_tables import (
-    agreement_table,
-    biomarkers_table,
-    panel_performance_table,
-    panel_sizes_table,
-    panel_table,
-)
+from markerbench.output.biomarker_tables import agreement_table, biomarkers_table
 from markerbench.output.labels import METRICS, method_label
+from markerbench.output.panel_tables import panel_performance_table, panel_sizes_table, panel_table
 from markerbench.output.remarks import study_remarks
 from markerbench.output.table import Column, Table
 from markerbench.results import Results

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from markerbench.biomarkers import Assessment, Panel, predictive_values
-from markerbench.output.biomarker_tables import panel_sizes_table
+from markerbench.output.panel_tables import panel_sizes_table
 from markerbench.output.table import Column, Table
 from markerbench.results import Results
 from markerbench_app.figures.axis import Axis
