@@ -333,6 +333,10 @@ def test_long_table_with_conflicting_rows_is_refused(write):
         read_table(write("sample,metabolite,value\ns1,Ala,1\ns1,Gly,2\ns1,Ala,3\n"))
 
 
+def test_a_path_may_be_a_string(write):
+    assert read_table(str(write("Sample,Ala,Gly\ns1,1.5,2.5\ns2,3.5,4.5\n"))).values.sum() == 12
+
+
 def test_long_table_with_unknown_headings_is_pointed_out():
     rows = [f"m{m},{'ab'[m % 2]},{c},{m}{len(c)}.5" for m in range(6) for c in ("Ala", "Urea", "G")]
     dataset = read_text("\n".join(["Probe,Gruppe,Substanz,Wert", *rows]))

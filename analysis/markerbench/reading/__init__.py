@@ -50,8 +50,8 @@ __all__ = [
 
 
 def read_table(
-    path: Path,
-    metadata: Sequence[Path] = (),
+    path: Path | str,
+    metadata: Sequence[Path | str] = (),
     *,
     sheet: str | None = None,
     samples_in: Axis | None = None,
@@ -64,8 +64,8 @@ def read_table(
     stay among the features. Any that the table lacks are passed over, as a sheet may have them.
     """
     reading = propose(
-        open_table(path),
-        metadata,
+        open_table(Path(path)),
+        list(map(Path, metadata)),
         sheet=sheet,
         samples_in=samples_in,
         decimal=decimal,
