@@ -36,7 +36,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from benchmarks.workloads import resident_megabytes
+from benchmarks.memory import memory_report
 from markerbench import compare
 from markerbench_app.figures.canvas import Canvas
 from markerbench_app.launch import ensure_application
@@ -225,7 +225,7 @@ class Walk:
         ]:
             self.fail(f"Widgets that nothing will ever free: {orphans}")
         widgets = len(QApplication.allWidgets())
-        print(f"{self.left} to go, {resident_megabytes():.0f} MB, {widgets} widgets", flush=True)
+        print(f"{self.left} to go, {memory_report()}, {widgets} widgets", flush=True)
         self.round_left = min(ROUND, self.left)
         if self.left <= 0:
             self.window.close_without_asking()

@@ -1,9 +1,7 @@
 """Simulated tables, and running the peers on them."""
 
-import ctypes
 import json
 import os
-import platform
 import subprocess
 import time
 from pathlib import Path
@@ -74,12 +72,3 @@ def print_heading(*cells):
     print()
     print_row(*cells)
     print_row(*["---"] * len(cells))
-
-
-def resident_megabytes():
-    """Without the freed memory that glibc keeps for reuse. NaN on other systems."""
-    if platform.libc_ver()[0] != "glibc":
-        return np.nan
-    ctypes.CDLL("libc.so.6").malloc_trim(0)
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
