@@ -236,6 +236,7 @@ def _compare(
     def so_far(results: Results) -> None:
         # The work waits, because a page takes several times longer to fill beside busy workers.
         on_gui_thread(partial(show, marked_unfinished(results)))
+        on_gui_thread(lambda: None)  # meanwhile, the old page is freed and the new one painted
 
     monitor = Monitor(report)
     job.when_cancelled(monitor.cancel)
