@@ -98,6 +98,7 @@ def tour(shape, folder):
     measure("Save the project", session.project.save_as)
     measure("Open the project", lambda: session.open([session.project.path]))
     change(validation={"permutations": 999}, seed=2)
+    watch(window, lambda: None)  # or estimating the run's time would count as cancelling it
     deadline = time.perf_counter() + 3
     watch(window, session.run, until=lambda: time.perf_counter() > deadline)
     measure("Cancel a run", session.cancel_runs)
